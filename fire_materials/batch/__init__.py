@@ -1,0 +1,1 @@
+"""Recipes, previews and the command line."""

@@ -1,0 +1,157 @@
+"""The one `main` behind `fire-materials`, `python -m fire_materials` and `blender --command`."""
+
+import json
+import re
+import sys
+import tomllib
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from .. import api
+from ..effects.base import Effect
+from ..errors import FireMaterialsError, slug
+from . import files, listing, recipes, rendering
+
+LARGEST_PICTURE = 16_384
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Returns 0 on success, 1 for a refused request, 2 for wrong usage and 130 when interrupted."""
+    try:
+        options = _parser().parse_args(arguments)
+        options.run(options)
+    except SystemExit as usage:
+        return int(usage.code or 0)
+    except FireMaterialsError as error:
+        print(f"fire-materials: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser("fire-materials", description="Fire and surface effects for Blender, with no window.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, run: Callable[[Namespace], None]) -> ArgumentParser:
+        made = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+        made.set_defaults(run=run)
+        return made
+
+    command("list", _list).add_argument("--json", action="store_true", help="print JSON")
+
+    describe = command("describe", _describe)
+    describe.add_argument("type", metavar="TYPE")
+    describe.add_argument("--json", action="store_true", help="print JSON")
+
+    build = command("build", _build)
+    build.add_argument("recipe", metavar="RECIPE", type=Path, help="a .toml or .json file")
+    build.add_argument("-o", "--output", required=True, type=_ending_in(".blend"), metavar="OUT.blend")
+    build.add_argument("--into", type=Path, metavar="SCENE.blend", help="start from this file, with scripts off")
+    build.add_argument("--in-place", action="store_true", help="allow the output to replace the --into file")
+
+    render, shot = command("render", _render), rendering.Shot()
+    render.add_argument("source", metavar="TYPE[/PRESET]|RECIPE")
+    render.add_argument("-o", "--output", required=True, type=_ending_in(*rendering.SUFFIXES), metavar="OUT")
+    render.add_argument("--engine", type=str.lower, choices=rendering.ENGINES, default=shot.engine)
+    render.add_argument("--set", action="append", default=[], type=_setting, metavar="KEY=VALUE", help="set a control")
+    render.add_argument("--size", type=_size, default=shot.size, metavar="WIDTHxHEIGHT")
+    render.add_argument("--samples", type=_between(int, 1, 4096), default=shot.samples)
+    render.add_argument("--view", type=str.lower, choices=rendering.VIEWS, default=shot.view, help="view transform")
+    render.add_argument("--frame", type=_between(int, 0, 1_000_000), default=shot.frame, help="the first frame")
+    render.add_argument("--seconds", type=_between(float, 0.01, 600), default=shot.seconds, help="length of a clip")
+    return parser
+
+
+def _list(options: Namespace) -> None:
+    """List the effect types and their presets."""
+    print(json.dumps(listing.overview(), indent=2) if options.json else listing.overview_text())
+
+
+def _describe(options: Namespace) -> None:
+    """Show a type's controls, with their defaults and ranges."""
+    described = api.describe(options.type)
+    print(json.dumps(described, indent=2) if options.json else listing.description_text(described))
+
+
+def _build(options: Namespace) -> None:
+    """Add a recipe's effects to a .blend file."""
+    entries = recipes.load(options.recipe)
+    into, output = options.into, options.output
+    if into and into.exists() and output.exists() and output.samefile(into) and not options.in_place:
+        raise FireMaterialsError(f"{output} is the input. Name another output, or pass --in-place.")
+    with files.quiet():
+        if into:
+            files.open_blend(into)
+        else:
+            files.start_empty()
+        effects = recipes.build(entries)
+        files.save_blend(output)
+    _report(effects, f"Wrote {output} with {len(effects)} new effect{'s' * (len(effects) != 1)}.")
+
+
+def _render(options: Namespace) -> None:
+    """Render an effect or a recipe on a lit stage, to .png, .mp4 or .webm."""
+    entries = _entries(options.source, dict(options.set))
+    shot = rendering.Shot(**{name: getattr(options, name) for name in rendering.Shot._fields})
+    with files.quiet():
+        rendering.stage(entries, shot, looping=options.output.suffix.lower() in rendering.VIDEO_FORMATS)
+        rendering.write(options.output)
+    print(f"Wrote {options.output}.")
+
+
+def _entries(source: str, settings: dict[str, Any]) -> list[recipes.Entry]:
+    if Path(source).suffix.lower() in (".toml", ".json"):
+        return recipes.load(Path(source), settings)
+    name, _, preset = source.partition("/")
+    return [recipes.Entry(source, api.Request.parse(name, settings.pop("preset", preset or None), settings))]
+
+
+def _report(effects: Iterable[Effect], summary: str) -> None:
+    for effect in effects:
+        for note in effect.notes:
+            print(note)
+    print(summary)
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    """The value is read as TOML where it is that, and as text otherwise."""
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError(f"{text!r} should read KEY=VALUE")
+    for spelling in (value, f"[{value}]", f"0{value.strip()}"):
+        try:
+            parsed = tomllib.loads(f"value = {spelling}")["value"]
+        except (ValueError, RecursionError):
+            continue
+        return slug(key), parsed if value.strip() else ""
+    return slug(key), value.strip()
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,9})(?:\s*x\s*(\d{1,9}))?", text.strip().lower())
+    size = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+    if not 4 <= min(size) <= max(size) <= LARGEST_PICTURE:
+        raise ArgumentTypeError(f"give WIDTHxHEIGHT, each from 4 to {LARGEST_PICTURE}")
+    return size
+
+
+def _between(kind: type, low: float, high: float) -> Callable[[str], Any]:
+    def number(text: str) -> Any:
+        if not low <= kind(text) <= high:
+            raise ArgumentTypeError(f"must be from {low} to {high}")
+        return kind(text)
+
+    return number
+
+
+def _ending_in(*suffixes: str) -> Callable[[str], Path]:
+    def path(text: str) -> Path:
+        if Path(text).suffix.lower() not in suffixes:
+            raise ArgumentTypeError(f"must end in {' or '.join(suffixes)}")
+        return Path(text)
+
+    return path

@@ -1,0 +1,82 @@
+"""Reading and writing the TOML and JSON files that hold presets and recipes."""
+
+import json
+import os
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from .errors import FireMaterialsError, slug
+from .scene import stamps
+
+MOST_BYTES = 16 * 2**20
+
+
+def read(path: Path) -> dict[str, Any]:
+    """The file's top table with tidied keys, after a check of its `format`."""
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise FireMaterialsError(f"{path} is larger than the limit of {MOST_BYTES // 2**20} MiB.")
+        text = path.read_text(encoding="utf-8-sig")
+        data = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
+    except OSError as error:
+        raise FireMaterialsError(f"Cannot read {path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise FireMaterialsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise FireMaterialsError(f"{path}: {error}") from error
+    with located(str(path)):
+        table = tidy_keys(data)
+    stamps.check_format(table.pop("format", stamps.FORMAT), str(path))
+    return table
+
+
+def tidy_keys(table: Any) -> dict[str, Any]:
+    if not isinstance(table, Mapping):
+        raise FireMaterialsError("Expected a table of keys and values.")
+    tidied: dict[str, Any] = {}
+    for key, value in table.items():
+        if slug(key) in tidied:
+            raise FireMaterialsError(f"The key {slug(key)!r} is given twice.")
+        tidied[slug(key)] = value
+    return tidied
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Says where an error in the block comes from."""
+    try:
+        yield
+    except FireMaterialsError as error:
+        raise FireMaterialsError(f"{place}: {error}") from error
+
+
+def toml_table(table: Mapping[str, Any]) -> str:
+    return "".join(f"{key} = {_toml_value(value)}\n" for key, value in table.items())
+
+
+def _toml_value(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(f"{key} = {_toml_value(item)}" for key, item in value.items()) + " }"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_toml_value, value)) + "]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a name beside `path` to write to, so that the file appears whole or not at all."""
+    draft = path.with_name(f".draft-{os.getpid()}{path.suffix.lower()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch()
+        try:
+            draft.unlink()
+            yield draft
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise FireMaterialsError(f"Cannot write {path}: {error.strerror}.") from error

@@ -1,0 +1,1 @@
+"""The effects, and what they are built on."""

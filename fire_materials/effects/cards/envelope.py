@@ -1,0 +1,18 @@
+"""The outline that a flame stays inside, in flame space: 1 wide, 1 tall, and the foot at the origin."""
+
+from ...graph.groups import group
+from ...graph.maths import dot, remap, vector
+from ...graph.values import Float, Vector
+
+
+def half_width(rise: Float, taper: Float) -> Float:
+    """`rise` runs from 0 at the belly to 1 at the tip."""
+    return rise * rise * (taper * -0.5) + 0.5
+
+
+@group("Fire Envelope")
+def inside(uv: Vector, belly: Float, taper: Float) -> Float:
+    """1 in the middle of the belly, 0 on the outline, and negative beyond."""
+    rise, sink = remap(uv.y, belly, 1.0), remap(uv.y, belly, 0.0)
+    offset = vector(uv.x / half_width(rise, taper), rise, sink)
+    return 1 - dot(offset, offset)

@@ -1,0 +1,84 @@
+"""The geometry of a fire: its envelope, revolved.
+
+A flat card would have to know the viewer, which geometry nodes cannot in a viewport or a mirror. The
+shader draws the flame on this hull as if on a card that faces each ray. The hull is an instance, so
+the shader's object space is flame space.
+"""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from ...graph import geometry as geo
+from ...graph.groups import Graph, Port, group
+from ...graph.maths import length, maximum, minimum, mix, mix_vector, normalize, saturate, vector
+from ...graph.values import Float, Geometry, Object, Rotation, Vector, native, section
+from .controls import HULL, OUTLINE, CardControls
+from .envelope import half_width
+
+SHAPE_ATTRIBUTE = "fire_shape"
+LEAN_ATTRIBUTE = "fire_lean"
+LIGHT_INPUT = "Light Object"
+SLACK_INPUT = "Slack"
+LIGHT_HEIGHT = 0.45
+
+_SIDES, _RINGS = 12, 8
+# Flat faces cut inside the round envelope by this much.
+_CLEARANCE = 1.05
+# Squashed this thin, every ray crosses it head-on in flame space, which makes it a fixed card.
+_FLAT_DEPTH = 0.002
+
+
+@group("Fire Hull")
+def revolved(belly: Float, taper: Float, slack: Float, lean: Vector) -> Geometry:
+    """The envelope as a closed mesh. At a slack of 1 it is a cylinder round the whole card."""
+    sphere = Geometry(native("GeometryNodeMeshUVSphere", {"Segments": _SIDES, "Rings": _RINGS}))
+    point = geo.position()
+    level = minimum(maximum(point.z * (slack * 0.09 + 1), -1.0), 1.0)
+    rise = saturate(level)
+    height = rise * (1 - belly) + (minimum(level, 0.0) * belly + belly)
+    ring = point * (1.0, 1.0, 0.0)
+    outward = normalize(ring) * (length(ring) > 0.01)
+    ring = mix_vector(ring * half_width(rise, taper), outward * 0.5, slack) * _CLEARANCE
+    return geo.set_position(sphere, lean * (height * height) + (ring + vector(z=height)))
+
+
+class Stance(NamedTuple):
+    rotation: Rotation
+    wind: Vector
+
+
+@group("Fire Stance")
+def stance(upright: Float, wind: Vector) -> Stance:
+    """The rotation that stands the flame up, and the world's wind as the standing flame feels it."""
+    to_object = geo.world_to_object()
+    rotation = geo.point_z_at(geo.transform_direction((0.0, 0.0, 1.0), to_object), upright)
+    local_wind = normalize(geo.transform_direction(wind, to_object)) * length(wind)
+    return Stance(rotation, geo.rotate(local_wind, geo.inverse(rotation)))
+
+
+def _body(inputs: dict[str, Any]) -> dict[str, Geometry]:
+    c = CardControls(inputs)
+    with section("Stand and lean"):
+        rotation, wind = stance(c.upright, c.wind)
+        slenderness = c.height / c.width
+        lean = wind * vector(slenderness, slenderness * c.facing)
+    with section("Hull, with what the shader needs to know"):
+        hull = geo.as_instance(revolved(c.belly, c.taper, inputs["slack"], lean))
+        hull = geo.store(hull, SHAPE_ATTRIBUTE, vector(c.belly, c.taper, slenderness), "INSTANCE")
+        hull = geo.store(hull, LEAN_ATTRIBUTE, lean, "INSTANCE")
+        hull = geo.transform(hull, scale=vector(c.width, c.width * mix(_FLAT_DEPTH, 1.0, c.facing), c.height))
+    with section("Light"):
+        light = geo.object_info(inputs["light_object"], as_instance=True).output(Geometry, "Geometry")
+        light = geo.transform(light, translation=(wind * LIGHT_HEIGHT**2 + (0.0, 0.0, LIGHT_HEIGHT)) * c.height)
+    return {"Geometry": geo.transform(geo.join(hull, light), rotation=rotation)}
+
+
+@cache
+def graph() -> Graph:
+    hidden = (("hide_in_modifier", True),)
+    ports = [
+        Port("light_object", LIGHT_INPUT, Object, settings=hidden),
+        Port("slack", SLACK_INPUT, Float, settings=hidden),
+        *CardControls.ports(HULL, OUTLINE),
+    ]
+    return Graph("Fire Body", "The mesh that a flame is drawn on, and its light", ports, _body)

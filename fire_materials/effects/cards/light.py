@@ -1,0 +1,68 @@
+"""A fire's light: a point light in no collection, which the fire's modifier instances.
+
+That way it goes with a duplicate and with a deletion. Its drivers read the material, not the object,
+so a duplicate's light outlives the original.
+"""
+
+from functools import cache
+from typing import Any
+
+import bpy
+
+from ...graph.groups import Graph, Port
+from ...graph.maths import maximum, mix_vector, sqrt, vector
+from ...graph.values import Float, Vector
+from ...scene import drivers, parts
+from ..clock import Clock
+from .controls import CardControls
+from .material import FireMaterial
+
+_CONTROLS = (
+    "amount", "speed", "seed", "loop_seconds", "time_offset", "hold_frames", "flicker", "light_power", "light_radius",
+)  # fmt: skip
+# A driver cannot count a ramp's stops, and complains of one that is missing.
+_STOPS = ("first_stop", "second_stop")
+_OUTPUTS = {"Power": "energy", "Color": "color", "Radius": "shadow_soft_size"}
+_STRONGEST_PULSE = 0.6
+# Under a light with no blue at all, blue things are black.
+_WHITENESS = 0.1
+
+
+def _body(inputs: dict[str, Any]) -> dict[str, Any]:
+    c = CardControls(inputs)
+    total: Vector = inputs["first_stop"] + inputs["second_stop"]
+    hue = total / maximum(maximum(total.x, total.y), total.z)
+    # The outer bands are the deepest; the square root brings them to the colour of the whole flame.
+    color = vector(sqrt(hue.x), sqrt(hue.y), sqrt(hue.z))
+    return {
+        "Power": c.light_power * c.amount * (Clock.of(c).pulse() * (c.flicker * _STRONGEST_PULSE) + 1),
+        "Color": mix_vector(color, (1.0, 1.0, 1.0), _WHITENESS),
+        "Radius": c.light_radius,
+    }
+
+
+@cache
+def _graph() -> Graph:
+    ports = [Port(name, name, Float) for name in _CONTROLS] + [Port(name, name, Vector) for name in _STOPS]
+    return Graph("Fire Light", "", ports, _body)
+
+
+def create(material: FireMaterial) -> Any:
+    """The light object."""
+    data = material.data
+    name = f"{data.name} Light"
+    light = parts.part(bpy.data.lights.new(name, "POINT"))
+    # A mirror should show the flame, not a bright ball inside it.
+    light.specular_factor = 0
+    inputs = {key: (drivers.Source(data, material.control_path(key)),) for key in _CONTROLS}
+    for index, key in enumerate(_STOPS):
+        path = f"{material.ramp_path()}.elements[{index}].color"
+        inputs[key] = tuple(drivers.Source(data, f"{path}[{channel}]") for channel in range(3))  # type: ignore[assignment]
+    drivers.drive_from_graph(light, _graph(), inputs, _OUTPUTS)
+    holder = parts.part(bpy.data.objects.new(name, light))
+    holder.visible_camera = holder.visible_glossy = holder.visible_transmission = False
+    return holder
+
+
+def follows(holder: Any, material: Any) -> bool:
+    return any(target.id == material for target in drivers.targets(holder.data))

@@ -1,0 +1,125 @@
+"""A fire's thin material: a group that holds the controls, a colour ramp, and a surface."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+import bpy
+
+from ...graph.groups import Graph, label_of
+from ...graph.sources import ramp
+from ...scene import parts, stamps
+from ...scene.slots import RampSlot, Slot, change, socket_slot
+from ...scene.transaction import assign, created
+from ..controls import Control, Controls, Picture, Ramp
+from .surface import fire_surface
+
+_SHADER = "ShaderNodeTree"
+_SOLID_VIEW_COLOR = (1.0, 0.3, 0.02, 0.5)
+
+Recorder = Callable[[Mapping[str, Any]], Graph]
+"""Gives the graph for these option values. Its outputs are Heat, Strength, Ink and Alpha."""
+
+
+@cache
+def _wiring(front: Graph, bare: bool) -> Graph:
+    def body(_: dict[str, Any]) -> dict[str, Any]:
+        flame = front()
+        color, color_alpha = ramp("colors", flame["Heat"])
+        return {"Surface": fire_surface(color, color_alpha, flame["Strength"], flame["Ink"], flame["Alpha"], bare=bare)}
+
+    return Graph(front.name, "", (), body)
+
+
+class FireMaterial:
+    """Finds its nodes by type and stamp, so the user may rename them and add their own."""
+
+    def __init__(self, data: Any) -> None:
+        self.data = data
+        nodes = data.node_tree.nodes if data is not None and data.node_tree else ()
+        self.front = self.ramp = None
+        for node in nodes:
+            if node.type == "GROUP" and stamps.field(node.node_tree, "options") is not None:
+                self.front = node
+            elif node.type == "VALTORGB" and (self.ramp is None or node.name == "colors"):
+                self.ramp = node
+
+    @classmethod
+    def create(
+        cls, name: str, controls: type[Controls], record: Recorder, values: Mapping[str, Any], *, bare: bool
+    ) -> "FireMaterial":
+        front = record(values)
+
+        def build(name: str) -> Any:
+            data = _builder(controls, values).material(_wiring(front, bare), name)
+            _mark_options(next(n for n in data.node_tree.nodes if n.type == "GROUP").node_tree, controls, values)
+            data.use_backface_culling = not bare
+            data.diffuse_color = _SOLID_VIEW_COLOR
+            if hasattr(data, "cycles"):
+                data.cycles.emission_sampling = "NONE"
+            return data
+
+        if bare or not front.is_shareable:
+            made = cls(build(name))
+            made._write(controls, values)
+            return made
+        # Copying is one step, where building is fifty that each look over the whole file.
+        # The template has no users, so it is never saved.
+        template = cls(parts.shared(bpy.data.materials, f".{front.name}", repr(front), build))
+        template._write(controls, values)
+        data = parts.part(template.data.copy())
+        data.name = name
+        return cls(data)
+
+    def _write(self, controls: type[Controls], values: Mapping[str, Any]) -> None:
+        for name, control in controls.declared.items():
+            if not control.is_option and (slot := self.slot(control)):
+                change(slot, values[name])
+
+    def slot(self, control: Control[Any]) -> Slot | None:
+        if isinstance(control, Ramp):
+            return RampSlot(self.ramp) if self.ramp else None
+        return socket_slot(self.front, control.label)
+
+    def option(self, control: Control[Any]) -> Any:
+        if self.front is None:
+            return control.default
+        if isinstance(control, Picture):
+            return parts.user_image(self.front.node_tree, control.name)
+        return control.parse(stamps.field(self.front.node_tree, "options").get(control.name, control.default))
+
+    def rebuild(self, controls: type[Controls], record: Recorder, options: Mapping[str, Any]) -> None:
+        """Swaps the group for one with other options. Its sockets keep their values and keyframes."""
+        assert self.front is not None
+        tree = _builder(controls, options).group(record(options), _SHADER)
+        _mark_options(tree, controls, options)
+        assign(self.front, "node_tree", tree)
+
+    def copy(self) -> "FireMaterial":
+        """With keyframes of its own."""
+        data = created(self.data.copy())
+        for animated in (data, data.node_tree):
+            if animated.animation_data and animated.animation_data.action:
+                action = animated.animation_data.action
+                if action.users > 1:
+                    animated.animation_data.action = created(action.copy())
+        return FireMaterial(data)
+
+    def control_path(self, name: str) -> str:
+        assert self.front is not None
+        return f'node_tree.{self.front.path_from_id()}.inputs["{label_of(name)}"].default_value'
+
+    def ramp_path(self) -> str:
+        return f"node_tree.{self.ramp.path_from_id()}.color_ramp" if self.ramp else "node_tree"
+
+
+def _builder(controls: type[Controls], values: Mapping[str, Any]) -> parts.Builder:
+    return parts.Builder({n: values[n] for n, c in controls.declared.items() if isinstance(c, Picture)})
+
+
+def _mark_options(tree: Any, controls: type[Controls], values: Mapping[str, Any]) -> None:
+    tree[stamps.KEY]["options"] = {
+        name: values[name]
+        for name, control in controls.declared.items()
+        if control.is_option and not control.owner and not isinstance(control, Picture)
+    }

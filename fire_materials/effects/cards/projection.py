@@ -1,0 +1,62 @@
+"""Where a ray crosses the flame's card."""
+
+from typing import NamedTuple
+
+from ...graph import shading
+from ...graph.groups import group
+from ...graph.maths import cross, dot, floor, maximum, normalize, sqrt, vector
+from ...graph.values import Float, Scalar, Vector, section
+from .controls import CardControls
+from .hull import LEAN_ATTRIBUTE, SHAPE_ATTRIBUTE
+
+
+class CardPoint(NamedTuple):
+    uv: Vector
+    """X is 0 on the axis. Y runs from 0 at the foot to 1 at the tip."""
+    belly: Float
+    taper: Float
+
+
+def _snapped(uv: Vector, rows: Scalar, slenderness: Scalar) -> Vector:
+    cells = vector(rows / slenderness, rows)
+    return (floor(uv * cells) + 0.5) / cells
+
+
+@group("Fire Facing")
+def _facing(rows: Scalar, *, pixelated: bool) -> CardPoint:
+    """Projects the hull onto a card that faces the ray."""
+    with section("Axes of the card"):
+        to_viewer = normalize(shading.to_object_space(shading.surface("Incoming")))
+        steep = to_viewer.z * to_viewer.z
+        # From overhead no side is the flame's right, so the camera's right takes over.
+        camera_right = normalize(shading.to_object_space((1.0, 0.0, 0.0), "CAMERA"))
+        side = camera_right * maximum(steep * 8 - 4.8, 0.0) + cross((0.0, 0.0, 1.0), to_viewer)
+        up = normalize(cross(to_viewer, side))
+        right = cross(up, to_viewer)
+    with section("The hull's outline from this height"):
+        shape = shading.attribute(SHAPE_ATTRIBUTE, "INSTANCER").output(Vector, "Vector")
+        level = 1 - steep
+        belly_height = shape.x * sqrt(level)
+        below = sqrt(belly_height * belly_height + steep * 0.22)
+        neck = 1 - shape.x
+        span = below + sqrt(neck * neck * level + steep * 0.2)
+        foot = belly_height - below
+    with section("Point on the card, with the wind taken out"):
+        lean = shading.attribute(LEAN_ATTRIBUTE, "INSTANCER").output(Vector, "Vector")
+        point = shading.coordinates("Object")
+        if pixelated:
+            # Snapping first keeps the pixels square while the flame leans.
+            uv = _snapped(vector(dot(point, right), (dot(point, up) - foot) / span), rows, shape.z)
+            uv = uv - vector(dot(lean, right), dot(lean, up) / span) * (uv.y * uv.y)
+        else:
+            point = point - lean * (point.z * point.z)
+            uv = vector(dot(point, right), (dot(point, up) - foot) / span)
+    return CardPoint(uv, below / span, shape.y)
+
+
+def card_point(c: CardControls, *, bare: bool, rows: Float | None = None) -> CardPoint:
+    """A bare material has no hull, and fills the mesh's UV square. `rows` snaps to pixels."""
+    if not bare:
+        return _facing(rows if rows is not None else 0.0, pixelated=rows is not None)
+    uv = shading.coordinates("UV") - (0.5, 0.0, 0.0)
+    return CardPoint(uv if rows is None else _snapped(uv, rows, 1.0), c.belly, c.taper)

@@ -1,0 +1,71 @@
+"""Time for every animated effect: in seconds, exactly looping, and precise at any frame."""
+
+from math import tau
+from typing import NamedTuple
+
+from ..graph.groups import group
+from ..graph.maths import dot, floor, fract, maximum, minimum, mix, mix_vector, sin
+from ..graph.sources import frame, frame_rate
+from ..graph.values import Float, Scalar, Triple, Vector
+from .controls import Controls, Integer, Number, Scope
+
+# Keeps rounding from putting a whole frame on the wrong side of a loop's seam or a held step.
+_NUDGE = 1 / 512
+
+
+class TimeControls(Controls):
+    speed = Number(1, 0, 20, "How fast it moves. To ramp the speed, keyframe Time Offset instead")
+    seed = Integer(0, 0, 99_999, "Picks another pattern", "Timing", scope=Scope.OWN)
+    loop_seconds = Number(
+        0, 0, 3600, "Repeats exactly after this time, rounding speeds to fit. 0 never repeats", "Timing",
+        unit="s", scope=Scope.SHOT,
+    )  # fmt: skip
+    time_offset = Number(
+        0, -10_000, 10_000, "Added to its time. Keyframe it for a speed ramp or a freeze", "Timing",
+        unit="s", scope=Scope.OWN,
+    )  # fmt: skip
+    hold_frames = Integer(1, 1, 24, "Frames that each drawing lasts. 2 animates on twos", "Timing")
+
+
+@group("Fire Clock")
+def _progress(loop_seconds: Float, hold_frames: Float) -> Float:
+    """Seconds since frame 1 or, with a loop, the fraction of it that has passed."""
+    rate = frame_rate()
+    looping = loop_seconds > 0
+    loop_frames = loop_seconds * rate
+    frames = frame() + (_NUDGE - 1)
+    frames = mix(frames, frames % loop_frames, looping)
+    frames = mix(frames, floor(frames / hold_frames) * hold_frames, hold_frames > 1)
+    return frames / mix(rate, loop_frames, looping)
+
+
+@group("Fire Cycles")
+def _cycles(
+    rates: Triple, progress: Float, speed: Float, loop_seconds: Float, time_offset: Float, start: Triple, least: Scalar
+) -> Vector:
+    """Where three cycles stand, each in 0..1. A loop rounds each to a whole number of turns."""
+    free = speed * rates
+    wanted = free * loop_seconds
+    direction = minimum(maximum(wanted * 1e6, -1.0), 1.0)
+    whole = maximum(floor(abs(wanted) + 0.5), least) * direction
+    return fract(mix_vector(free, whole, loop_seconds > 0) * progress + (time_offset * rates + start))
+
+
+class Clock(NamedTuple):
+    controls: TimeControls
+    progress: Float
+    seeded: Vector
+    """Three unrelated numbers in 0..1 that follow the seed."""
+
+    @classmethod
+    def of(cls, c: TimeControls) -> "Clock":
+        return cls(c, _progress(c.loop_seconds, c.hold_frames), fract(c.seed * (0.618034, 0.414214, 0.732051)))
+
+    def cycles(self, rates: Triple, start: Triple, least: Scalar = 1.0) -> Vector:
+        """`rates` are in turns a second. With `least` 0, a short loop stills a slow cycle."""
+        c = self.controls
+        return _cycles(rates, self.progress, c.speed, c.loop_seconds, c.time_offset, start, least)
+
+    def pulse(self) -> Float:
+        """The flicker that a flame and its light share, from -1 to 1."""
+        return dot(sin(self.cycles((1.31, 3.17, 7.43), self.seeded) * tau), (0.45, 0.35, 0.2))

@@ -1,0 +1,271 @@
+"""A control is declared once, here. Sockets, panel rows, validation and the reference all follow."""
+
+from collections.abc import Mapping
+from enum import Enum
+from numbers import Real
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar, overload
+
+import bpy
+
+from ..errors import FireMaterialsError, brief, slug, unknown
+from ..graph import values as graph
+from ..graph.groups import Port, label_of
+from ..graph.sources import UserImage
+from ..scene.slots import plain
+from . import colors
+
+T = TypeVar("T")
+
+MAIN = ""
+"""The section of the few controls that matter first."""
+
+_SUBTYPES = {"m": "DISTANCE", "s": "TIME_ABSOLUTE", "rad": "ANGLE"}
+
+
+class Scope(Enum):
+    LOOK = "a preset sets it, or resets it to its default"
+    SHOT = "a preset changes it only by naming it"
+    OWN = "never saved in a preset or copied to another effect"
+
+
+class Control(Generic[T]):
+    """`owner` names the tree that holds it, where an effect has several."""
+
+    kind: ClassVar[str]
+    socket: ClassVar[type[graph.Value] | None] = None
+    is_option: ClassVar[bool] = False
+    """An option changes which nodes exist, so it takes no keyframes."""
+
+    def __init__(
+        self, default: Any, tooltip: str, section: str = MAIN, *, scope: Scope = Scope.LOOK, owner: str = ""
+    ) -> None:
+        self.default = default
+        self.tooltip = tooltip
+        self.section = section
+        self.scope = scope
+        self.owner = owner
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self.name = name
+        self.label = label_of(name)
+        self.default = self.parse(self.default)
+
+    @overload
+    def __get__(self, instance: None, _: type) -> "Control[T]": ...
+    @overload
+    def __get__(self, instance: "Controls", _: type) -> T: ...
+    def __get__(self, instance: "Controls | None", _: type) -> Any:
+        return self if instance is None else instance.values[self.name]
+
+    def parse(self, value: Any, folder: Path | None = None) -> Any:
+        """The value as it is stored. Paths are relative to `folder`."""
+        raise NotImplementedError
+
+    def recorded(self, value: Any) -> Any:
+        """What graph code sees of an option's value."""
+        return value
+
+    def refuse(self, value: Any, wanted: str) -> FireMaterialsError:
+        return FireMaterialsError(f"{self.name} must be {wanted}, not {brief(value)}.")
+
+    def port(self) -> Port:
+        assert self.socket is not None
+        settings = self._socket_settings() | {"default_value": self.default, "description": self.tooltip}
+        return Port(self.name, self.label, self.socket, self.section, tuple(settings.items()))
+
+    def _socket_settings(self) -> dict[str, Any]:
+        return {}
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "kind": self.kind,
+            "default": self.default,
+            "section": self.section or "Main",
+            "keyframes": not self.is_option,
+            "description": self.tooltip,
+        }
+
+
+class _Ranged(Control[T]):
+    def __init__(
+        self, default: Any, low: float, high: float, tooltip: str, section: str = MAIN, *, unit: str = "", **more: Any
+    ) -> None:
+        self.low, self.high, self.unit = low, high, unit
+        super().__init__(default, tooltip, section, **more)
+
+    def _number(self, value: Any) -> float:
+        if isinstance(value, bool) or not isinstance(value, Real) or not self.low <= value <= self.high:  # type: ignore[operator]
+            raise self.refuse(value, f"a number from {self.low:g} to {self.high:g}")
+        return plain(float(value))
+
+    def _socket_settings(self) -> dict[str, Any]:
+        return {"min_value": self.low, "max_value": self.high}
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"min": self.low, "max": self.high, "unit": self.unit}
+
+
+class Number(_Ranged[graph.Float]):
+    kind, socket = "number", graph.Float
+
+    def parse(self, value: Any, folder: Path | None = None) -> float:
+        return self._number(value)
+
+    def _socket_settings(self) -> dict[str, Any]:
+        subtype = _SUBTYPES.get(self.unit, "FACTOR" if (self.low, self.high) == (0, 1) else "")
+        return ({"subtype": subtype} if subtype else {}) | super()._socket_settings()
+
+
+class Integer(_Ranged[graph.Float]):
+    kind, socket = "integer", graph.Int
+
+    def parse(self, value: Any, folder: Path | None = None) -> int:
+        if not self._number(value).is_integer():
+            raise self.refuse(value, "a whole number")
+        return int(value)
+
+
+class Numbers(_Ranged[graph.Vector]):
+    """Two or three numbers, as many as its default has."""
+
+    kind, socket = "vector", graph.Vector
+
+    def parse(self, value: Any, folder: Path | None = None) -> tuple[float, ...]:
+        if isinstance(value, str | Mapping) or not hasattr(value, "__len__") or len(value) != len(self.default):
+            raise self.refuse(value, f"{len(self.default)} numbers")
+        return tuple(self._number(part) for part in value)
+
+    def _socket_settings(self) -> dict[str, Any]:
+        return {"dimensions": len(self.default)} | super()._socket_settings()
+
+
+class _Boolean(Control[T]):
+    kind = "switch"
+
+    def parse(self, value: Any, folder: Path | None = None) -> bool:
+        if isinstance(value, str):
+            value = {"on": True, "true": True, "off": False, "false": False}.get(slug(value), value)
+        if not isinstance(value, int) or value not in (0, 1):
+            raise self.refuse(value, "true or false")
+        return bool(value)
+
+
+class Switch(_Boolean[graph.Float]):
+    socket = graph.Bool
+
+
+class Option(_Boolean[bool]):
+    is_option = True
+
+
+class Choice(Control[str]):
+    kind, is_option = "choice", True
+
+    def __init__(self, choices: tuple[str, ...], tooltip: str, section: str = MAIN, **more: Any) -> None:
+        """The first choice is the default."""
+        self.choices = choices
+        super().__init__(choices[0], tooltip, section, **more)
+
+    def parse(self, value: Any, folder: Path | None = None) -> str:
+        if slug(value) not in self.choices:
+            raise unknown(self.name, value, self.choices)
+        return slug(value)
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"choices": self.choices}
+
+
+class Color(Control[graph.Color]):
+    kind, socket = "color", graph.Color
+
+    def parse(self, value: Any, folder: Path | None = None) -> colors.RGBA:
+        return colors.parse_color(value, self.name)
+
+
+class Ramp(Control[None]):
+    """Graph code reads it with `sources.ramp`, outside any shared group."""
+
+    kind = "ramp"
+
+    def __init__(self, default: Any, tooltip: str, section: str = MAIN, *, interpolation: str, **more: Any) -> None:
+        self.interpolation = interpolation
+        super().__init__(default, tooltip, section, **more)
+
+    def parse(self, value: Any, folder: Path | None = None) -> dict[str, Any]:
+        return colors.parse_ramp(value, self.name, self.interpolation)
+
+
+class Picture(Control[UserImage | None]):
+    """The user's own image: an Image, a path, or None for the built-in one."""
+
+    kind, is_option = "image", True
+
+    def __init__(self, tooltip: str, section: str = "Images", *, is_data: bool = True, **more: Any) -> None:
+        self.is_data = is_data
+        super().__init__(None, tooltip, section, **more)
+
+    def parse(self, value: Any, folder: Path | None = None) -> Any:
+        if value is None or isinstance(value, bpy.types.Image):
+            return value
+        if not isinstance(value, str | Path):
+            raise self.refuse(value, "an image or the path of one")
+        return existing_file(value, folder, self.name) if value != "" else None
+
+    def recorded(self, value: Any) -> UserImage | None:
+        return None if value is None else UserImage(self.name)
+
+
+def existing_file(name: str | Path, folder: Path | None, what: str) -> Path:
+    text = bpy.path.abspath(name) if isinstance(name, str) and name.startswith("//") else str(name)
+    path = (folder or Path()) / text.replace("\\", "/")
+    try:
+        if path.is_file():
+            return path.resolve()
+    except (OSError, ValueError):
+        pass
+    raise FireMaterialsError(f"{what}: there is no file {brief(str(path))}.")
+
+
+class Controls:
+    """Subclasses declare controls as attributes. In an instance, each reads as its graph value."""
+
+    declared: ClassVar[dict[str, Control[Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        cls.declared = {
+            name: control
+            for base in reversed(cls.__mro__)
+            for name, control in vars(base).items()
+            if isinstance(control, Control)
+        }
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        self.values = values
+
+    @classmethod
+    def named(cls, name: object) -> Control[Any]:
+        control = cls.declared.get(slug(name))
+        if control is None:
+            raise unknown("control", name, cls.declared)
+        return control
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any], folder: Path | None = None) -> dict[str, Any]:
+        pairs = ((cls.named(name), value) for name, value in values.items())
+        return {control.name: control.parse(value, folder) for control, value in pairs}
+
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        return {name: control.default for name, control in cls.declared.items()}
+
+    @classmethod
+    def ports(cls, *owners: str) -> list[Port]:
+        return [c.port() for c in cls.declared.values() if c.socket and c.owner in owners]
+
+    @classmethod
+    def recorded_options(cls, values: Mapping[str, Any], *owners: str) -> tuple[tuple[str, Any], ...]:
+        """The options as graph code sees them, in a form that can key a cache."""
+        options = (c for c in cls.declared.values() if c.is_option and c.owner in owners)
+        return tuple((c.name, c.recorded(values[c.name])) for c in options)

@@ -1,0 +1,45 @@
+"""Operations that exist only in Blender's shader trees."""
+
+from typing import Any
+
+from .values import Color, Float, Node, Scalar, Shader, Triple, Vector, native
+
+
+def attribute(name: str, kind: str = "GEOMETRY") -> Node:
+    return native("ShaderNodeAttribute", attribute_type=kind, attribute_name=name)
+
+
+def to_object_space(direction: Triple, source: str = "WORLD") -> Vector:
+    settings = {"vector_type": "VECTOR", "convert_from": source, "convert_to": "OBJECT"}
+    return Vector(native("ShaderNodeVectorTransform", {0: direction}, **settings))
+
+
+def surface(output: str) -> Any:
+    """An output of the Geometry node."""
+    kind = Float if output == "Backfacing" else Vector
+    return kind(native("ShaderNodeNewGeometry"), output)
+
+
+def coordinates(output: str) -> Vector:
+    return Vector(native("ShaderNodeTexCoord"), output)
+
+
+def light_path(output: str) -> Float:
+    return Float(native("ShaderNodeLightPath"), output)
+
+
+def object_random() -> Float:
+    return Float(native("ShaderNodeObjectInfo"), "Random")
+
+
+def emission(color: Color | Triple, strength: Scalar) -> Shader:
+    return Shader(native("ShaderNodeEmission", {0: color, 1: strength}))
+
+
+def transparent() -> Shader:
+    return Shader(native("ShaderNodeBsdfTransparent"))
+
+
+def mix_shader(a: Shader, b: Shader, factor: Scalar) -> Shader:
+    """Cycles skips the nodes that feed only the side with no weight."""
+    return Shader(native("ShaderNodeMixShader", {0: factor, 1: a, 2: b}))

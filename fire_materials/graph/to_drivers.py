@@ -1,0 +1,101 @@
+"""The back end that writes a graph as simple driver expressions, which run with scripts off."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from .groups import Graph, linked
+from .values import Node, Value
+
+# Blender cuts an expression at 255 characters. Three operands of this length still fit.
+_LONGEST_OPERAND = 60
+
+_FORMS = {
+    "add": "({0}+{1})",
+    "subtract": "({0}-{1})",
+    "multiply": "{0}*{1}",
+    "multiply_add": "({0}*{1}+{2})",
+    "divide": "({0}/({1}) if {1} else 0)",
+    "power": "pow({0},{1})",
+    "sqrt": "sqrt(max({0},0))",
+    "floored_modulo": "({0}-floor({0}/({1}))*{1} if {1} else 0)",
+    "greater_than": "({0}>{1})",
+    "less_than": "({0}<{1})",
+    "minimum": "min({0},{1})",
+    "maximum": "max({0},{1})",
+    "absolute": "abs({0})",
+    "floor": "floor({0})",
+    "fraction": "({0}-floor({0}))",
+    "sine": "sin({0})",
+}
+
+Terms = tuple[str, ...]
+
+
+class Expressions(NamedTuple):
+    """`steps` are named parts that other expressions read. A vector output has three terms."""
+
+    steps: dict[str, str]
+    outputs: dict[str, Terms]
+
+
+def write_expressions(graph: Graph, inputs: dict[str, Terms]) -> Expressions:
+    """The expressions also read `frame`, `fps` and `fps_base`."""
+    writer = _Writer()
+    return Expressions(writer.steps, writer.run(graph, inputs))
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.steps: dict[str, str] = {}
+
+    def run(self, graph: Graph, inputs: dict[str, Terms]) -> dict[str, Terms]:
+        results: dict[Node, dict[Any, Terms]] = {}
+        uses = Counter(value.node for node in graph.nodes for value in linked(node))
+
+        def terms(value: Any) -> Terms:
+            if isinstance(value, Value):
+                return results[value.node][value.key]
+            return tuple(f"{part:.9g}" for part in (value if isinstance(value, tuple) else (value,)))
+
+        for node in graph.nodes:
+            operands = {key: terms(value) for key, value in node.inputs.items()}
+            if node.op == "input":
+                results[node] = {0: inputs[node.settings["name"]]}
+            elif node.op == "call":
+                called = node.settings["graph"]
+                results[node] = self.run(called, {port.name: operands[port.label] for port in called.ports})
+            else:
+                limit = _LONGEST_OPERAND // (2 if uses[node] > 1 else 1)
+                made = _spell(node, list(operands.values()))
+                results[node] = {k: tuple(self._shorten(t, limit) for t in parts) for k, parts in made.items()}
+        return {label: terms(value) for label, value in graph.outputs.items()}
+
+    def _shorten(self, term: str, limit: int) -> str:
+        if len(term) <= limit:
+            return term
+        name = f"step_{len(self.steps)}"
+        self.steps[name] = term
+        return name
+
+
+def _spell(node: Node, operands: list[Terms]) -> dict[Any, Terms]:
+    width = max(map(len, operands), default=1)
+    lanes = list(zip(*(parts * (width // len(parts)) for parts in operands), strict=True))
+    match node.op, node.settings.get("function", ""):
+        case "frame", _:
+            return {0: ("frame",)}
+        case "frame_rate", _:
+            return {0: ("(fps/fps_base)",)}
+        case "combine", _:
+            return {0: lanes[0]}
+        case "separate", _:
+            return dict(enumerate(lanes))
+        case "vector_math", "dot_product":
+            return {1: ("(" + "+".join(f"{a}*{b}" for a, b in lanes) + ")",)}
+        case "mix", _:
+            form = "lerp({1},{2},clamp({0}))"
+        case "math" | "vector_math", function:
+            form = f"clamp({_FORMS[function]})" if node.settings.get("clamp") else _FORMS[function]
+        case _:
+            raise NotImplementedError(f"A driver cannot express {node.op}.")
+    return {0: tuple(form.format(*lane) for lane in lanes)}

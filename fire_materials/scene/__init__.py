@@ -1,0 +1,1 @@
+"""Finding, changing and removing the add-on's data in a file."""

@@ -1,0 +1,126 @@
+"""Node groups, images and other data that effects are made of: made on demand, swept when unused."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from .. import compat
+from ..errors import FireMaterialsError
+from ..graph.groups import Graph
+from ..graph.sources import Texture, UserImage
+from ..graph.to_nodes import TreeWriter, declare_interface
+from ..textures import Pixels
+from . import stamps
+from .transaction import created
+
+# Users come before what they use, so that one pass frees most of a chain.
+_COLLECTIONS = ("objects", "lights", "meshes", "materials", "node_groups", "images")
+
+
+def part(data: Any, **fields: Any) -> Any:
+    """Marks new data as existing only to serve effects, which lets `sweep` take it."""
+    stamps.stamp(created(data), part=True, **fields)
+    return data
+
+
+def shared(collection: Any, name: str, key: str, make: Callable[[str], Any]) -> Any:
+    """The file's one local part with this key. `make(name)` returns it, already marked with `part`."""
+
+    def matches(data: Any) -> bool:
+        return stamps.field(data, "key") == key and data.library is None
+
+    found = collection.get(name)
+    if not matches(found):
+        found = next(filter(matches, collection), None)
+    if found is None:
+        found = make(name)
+        found[stamps.KEY]["key"] = key
+    return found
+
+
+def sweep() -> None:
+    """Deletes the parts that nothing uses."""
+    while unused := [
+        data
+        for name in _COLLECTIONS
+        for data in getattr(bpy.data, name)
+        if not data.users and stamps.field(data, "part") and data.library is None
+    ]:
+        bpy.data.batch_remove(unused)
+
+
+def new_image(name: str, pixels: Pixels) -> Any:
+    """A packed float image of data, not colour."""
+    image: Any = part(bpy.data.images.new(name, pixels.shape[1], pixels.shape[0], alpha=True, float_buffer=True))
+    image.colorspace_settings.name = "Non-Color"
+    image.alpha_mode = "CHANNEL_PACKED"
+    image.pixels.foreach_set(pixels.astype("float32").ravel())
+    image.pack()
+    return image
+
+
+def load_image(path: Path, *, is_data: bool) -> Any:
+    """A packed copy of an image file, loaded once while the file stays the same."""
+
+    def load(_: str) -> Any:
+        try:
+            image = part(bpy.data.images.load(str(path)))
+        except RuntimeError as error:
+            raise FireMaterialsError(f"Cannot read the image {path}.") from error
+        if is_data:
+            image.colorspace_settings.is_data = True
+        if image.source != "FILE" or not image.size[0]:
+            raise FireMaterialsError(f"{path} is not a still image that Blender can read.")
+        image.pack()
+        return image
+
+    return shared(bpy.data.images, path.name, f"{path} {path.stat().st_mtime_ns} {is_data}", load)
+
+
+class Builder:
+    """Turns graphs into node trees. `images` holds the user's images by control name."""
+
+    def __init__(self, images: Mapping[str, Any] | None = None) -> None:
+        self.images = images or {}
+
+    def group(self, graph: Graph, tree_type: str) -> Any:
+        def make(name: str) -> Any:
+            tree = part(bpy.data.node_groups.new(name, tree_type))  # type: ignore[arg-type]
+            tree.description = graph.description.partition("\n")[0]
+            declare_interface(tree, graph)
+            TreeWriter(tree, graph, self).write()
+            return tree
+
+        if not graph.is_shareable:
+            return make(graph.name)
+        return shared(bpy.data.node_groups, graph.name, f"{tree_type} {graph!r}", make)
+
+    def image(self, image: Texture | UserImage) -> Any:
+        if isinstance(image, UserImage):
+            return self.images[image.control]
+        return shared(bpy.data.images, image.name, image.name, lambda name: new_image(name, image.generate()))
+
+    def material(self, graph: Graph, name: str) -> Any:
+        """A new material. The graph's outputs are named after the Material Output's sockets."""
+        material = part(bpy.data.materials.new(name))
+        tree = compat.enable_nodes(material)
+        tree.nodes.clear()
+        TreeWriter(tree, graph, self).write("ShaderNodeOutputMaterial")
+        return material
+
+
+def user_image(tree: Any, control: str) -> Any:
+    """The image that a generated tree reads for a control, or None where it uses the built-in one."""
+    node = tree.nodes.get(control)
+    return getattr(node, "image", None)
+
+
+def delete_object(carrier: Any) -> None:
+    """Deletes an effect's object. The user's children of it stay where they are."""
+    for child in carrier.children:
+        placed = child.matrix_world.copy()
+        child.parent = None
+        child.matrix_world = placed
+    bpy.data.objects.remove(carrier)

@@ -1,0 +1,79 @@
+"""A small lit set for previews: a floor, a dusk sky, and a camera that frames what stands there."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+from mathutils import Euler, Vector
+
+from .. import compat
+
+
+class Stage:
+    """Dresses a scene that is ours to change. Effects adjust the public attributes."""
+
+    def __init__(self, scene: Any) -> None:
+        self.scene = scene
+        self.elevation = math.radians(10)
+        self.azimuth = 0.0
+        self.margin = 1.12
+        """The picture's size as a multiple of the subject's."""
+        self.scenery: list[Any] = []
+        """Objects that the camera need not frame."""
+        scene.world = bpy.data.worlds.new("Stage")
+        self.set_sky((0.012, 0.015, 0.026))
+
+    def set_sky(self, color: tuple[float, float, float]) -> None:
+        nodes = compat.enable_nodes(self.scene.world).nodes
+        next(node for node in nodes if node.type == "BACKGROUND").inputs[0].default_value = (*color, 1)
+
+    def add_object(self, name: str, data: Any) -> Any:
+        made = bpy.data.objects.new(name, data)
+        self.scene.collection.objects.link(made)
+        return made
+
+    def add_floor(self) -> None:
+        if any(item.name == "Floor" for item in self.scenery):
+            return
+        mesh = bpy.data.meshes.new("Floor")
+        mesh.from_pydata([(-500, -500, 0), (500, -500, 0), (500, 500, 0), (-500, 500, 0)], [], [(0, 1, 2, 3)])
+        mesh.materials.append(plain_material("Floor", (0.075, 0.07, 0.075), roughness=0.8))
+        self.scenery.append(self.add_object("Floor", mesh))
+
+    def add_sun(self, strength: float = 3.0) -> None:
+        if not any(item.type == "LIGHT" for item in self.scenery):
+            light: Any = bpy.data.lights.new("Sun", "SUN")
+            light.energy = strength
+            self.scenery.append(self.add_object("Sun", light))
+            self.scenery[-1].rotation_euler = (math.radians(50), 0, math.radians(-45))
+
+    def frame(self, aspect: float) -> None:
+        """Adds the camera. `aspect` is the picture's width over its height."""
+        camera = self.scene.camera = self.add_object("Camera", bpy.data.cameras.new("Camera"))
+        camera.data.sensor_fit, camera.data.lens = "VERTICAL", 55
+        camera.rotation_euler = Euler((math.pi / 2 - self.elevation, 0, self.azimuth))
+        turn = camera.rotation_euler.to_matrix()
+        points = [turn.transposed() @ point for point in self._subject()] or [Vector((-1, -1, 0)), Vector((1, 1, 0))]
+        centre = Vector([(min(axis) + max(axis)) / 2 for axis in zip(*points, strict=True)])
+        slope = math.tan(camera.data.angle_y / 2) / self.margin
+        offsets = [point - centre for point in points]
+        distance = max(max(abs(o.x) / aspect, abs(o.y)) / slope + o.z for o in offsets)
+        camera.location = turn @ (centre + Vector((0, 0, distance)))
+        camera.data.clip_start, camera.data.clip_end = distance / 100, max(distance * 100, 1000)
+
+    def _subject(self) -> Iterable[Vector]:
+        for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+            item: Any = instance.object
+            if item.type == "MESH" and len(item.data.polygons) and item.original not in self.scenery:
+                few = len(item.data.vertices) < 200
+                corners = [vertex.co for vertex in item.data.vertices] if few else item.bound_box
+                yield from (instance.matrix_world @ Vector(corner) for corner in corners)
+
+
+def plain_material(name: str, color: tuple[float, float, float], roughness: float) -> Any:
+    material = bpy.data.materials.new(name)
+    shader = next(node for node in compat.enable_nodes(material).nodes if node.type == "BSDF_PRINCIPLED")
+    shader.inputs["Base Color"].default_value = (*color, 1)
+    shader.inputs["Roughness"].default_value = roughness
+    return material

@@ -1,0 +1,83 @@
+"""What the operators and panels share."""
+
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+
+from ..effects import base, registry
+from ..effects.base import Effect
+from ..errors import FireMaterialsError
+
+EnumItems = list[tuple[Any, ...]]
+
+_offered: dict[object, EnumItems] = {}
+
+
+def offer(key: object, items: EnumItems) -> EnumItems:
+    """Blender keeps only pointers into a dynamic enum's strings, so Python has to hold them."""
+    if _offered.get(key) != items:
+        _offered[key] = items
+    return _offered[key]
+
+
+def current_effects(context: Any) -> list[Effect]:
+    """Those of the active object, then those of the scene itself."""
+    active = context.view_layer.objects.active
+    on_scene = [effect for kind in registry.types().values() for effect in kind.on_scene(context.scene)]
+    return ([] if active is None else base.on_object(active)) + on_scene
+
+
+def selected_objects(context: Any) -> list[Any]:
+    return list(context.view_layer.objects.selected)
+
+
+def button(layout: Any, idname: str, effect: Effect, **options: Any) -> Any:
+    """A button for an `OnEffect` operator. Returns its properties."""
+    return aimed(layout.operator(f"fire_materials.{idname}", **options), effect)
+
+
+def aimed(properties: Any, effect: Effect) -> Any:
+    properties.effect_type = effect.type
+    properties.effect_name = effect.name
+    return properties
+
+
+class Operator(bpy.types.Operator):
+    """Turns a refusal into a message. `run` may return notes for the user."""
+
+    bl_options = {"REGISTER", "UNDO"}
+
+    def run(self, context: Any) -> list[str] | None:
+        raise NotImplementedError
+
+    def execute(self, context: Any) -> Any:
+        try:
+            notes = self.run(context)
+        except FireMaterialsError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        if notes:
+            self.report({"INFO"}, " ".join(notes))
+        for area in context.screen.areas if context.screen else ():
+            area.tag_redraw()
+        return {"FINISHED"}
+
+
+class OnEffect:
+    """For an operator that acts on one of the current effects: the first, unless its properties say."""
+
+    effect_type: StringProperty(options={"HIDDEN", "SKIP_SAVE"})
+    effect_name: StringProperty(options={"HIDDEN", "SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("The active object has no Fire Materials effect")  # type: ignore[attr-defined]
+        return bool(current_effects(context))
+
+
+def effect_of(operator: Any, context: Any) -> Effect:
+    for effect in current_effects(context):
+        if operator.effect_type in ("", effect.type) and operator.effect_name in ("", effect.name):
+            return effect
+    raise FireMaterialsError("The effect is no longer active.")

@@ -1,0 +1,88 @@
+"""Draws one effect from its declared controls."""
+
+from typing import Any
+
+from ..effects.base import Effect
+from ..effects.controls import MAIN, Choice, Control, Picture
+from ..graph.groups import label_of
+from .common import aimed, button
+
+
+def draw_effect(layout: Any, effect: Effect) -> None:
+    if effect.carrier.library is not None:
+        layout.label(text="Linked from another file", icon="LINKED")
+        layout = layout.column()
+        layout.enabled = False
+    _draw_presets(layout, effect)
+    if effect.needs_own_copy():
+        row = layout.row()
+        others = effect.sharers()
+        row.label(text=f"Shared by {others + 1}" if others else "Light is astray", icon="LINKED")
+        button(row, "make_unique", effect, text="Make Unique")
+    for line in effect.status():
+        layout.label(text=line, icon="INFO")
+    sections: dict[str, list[Control[Any]]] = {MAIN: []}
+    for control in effect.controls.declared.values():
+        sections.setdefault(control.section, []).append(control)
+    _draw_section(layout, effect, MAIN, sections.pop(MAIN))
+    row = layout.row(align=True)
+    button(row, "copy_to_selected", effect, text="Copy to Selected", icon="DUPLICATE")
+    button(row, "remove", effect, text="Remove", icon="X")
+    if not layout.enabled:
+        return
+    for name, controls in sections.items():
+        if any(map(effect.shows, controls)):
+            header, body = layout.panel(f"fire_materials_{effect.type}_{name}", default_closed=True)
+            header.label(text=name)
+            if body:
+                _draw_section(body, effect, name, controls)
+
+
+def _draw_presets(layout: Any, effect: Effect) -> None:
+    row = layout.row(align=True)
+    text = label_of(effect.preset) or "Presets"
+    aimed(row.operator_menu_enum("fire_materials.apply_preset", "preset", text=text, icon="PRESET"), effect)
+    button(row, "save_preset", effect, text="", icon="ADD")
+    shelf = effect.shelf()
+    if effect.preset not in shelf.built_in() and effect.preset in shelf.own():
+        button(row, "rename_preset", effect, text="", icon="GREASEPENCIL")
+        button(row, "delete_preset", effect, text="", icon="TRASH")
+
+
+def _draw_section(layout: Any, effect: Effect, name: str, controls: list[Control[Any]]) -> None:
+    column = layout.column()
+    column.use_property_split = True
+    for control in filter(effect.shows, controls):
+        if control.is_option:
+            _draw_option(column, effect, control)
+        elif slot := effect.slot(control):
+            slot.draw(column, control.label)
+    for action in effect.actions:
+        if action.section == name:
+            button(column, "act", effect, text=action.label, icon=action.icon).method = action.method
+
+
+def _draw_option(layout: Any, effect: Effect, control: Control[Any]) -> None:
+    """Options change which nodes exist, so they are operators dressed as properties."""
+    split = layout.split(factor=0.37)
+    caption = split.row()
+    caption.alignment = "RIGHT"
+    caption.label(text=control.label)
+    row, value = split.row(align=True), effect.option(control)
+
+    def operator(idname: str, **options: Any) -> Any:
+        properties = button(row, idname, effect, **options)
+        properties.control = control.name
+        return properties
+
+    if isinstance(control, Picture):
+        operator("pick_image", text=value.name if value else "Built-in", icon="IMAGE_DATA")
+        operator("open_image", text="", icon="FILEBROWSER")
+        if value:
+            operator("set_option", text="", icon="X").value = ""
+    elif isinstance(control, Choice):
+        menu = row.operator_menu_enum("fire_materials.choose", "value", text=label_of(value))
+        aimed(menu, effect).control = control.name
+    else:
+        icon = "CHECKBOX_HLT" if value else "CHECKBOX_DEHLT"
+        operator("set_option", text="On" if value else "Off", icon=icon, depress=value).value = str(not value)

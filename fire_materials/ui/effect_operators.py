@@ -1,0 +1,185 @@
+"""Operators on the active effect, and the scene check's fixes."""
+
+from typing import Any
+
+import bpy
+from bpy.props import EnumProperty, StringProperty
+
+from ..effects import base
+from ..effects.controls import Choice
+from ..errors import FireMaterialsError, unknown
+from ..graph.groups import label_of
+from ..scene.checks import CHECKS
+from ..scene.transaction import atomic
+from .common import EnumItems, OnEffect, Operator, effect_of, offer, selected_objects
+
+
+class FIRE_MATERIALS_OT_remove(OnEffect, Operator):
+    """Remove the effect and restore what it changed"""
+
+    bl_idname = "fire_materials.remove"
+    bl_label = "Remove Fire Effect"
+
+    def run(self, context: Any) -> None:
+        effect_of(self, context).remove()
+
+
+class FIRE_MATERIALS_OT_make_unique(OnEffect, Operator):
+    """Give this duplicate a look and a light of its own"""
+
+    bl_idname = "fire_materials.make_unique"
+    bl_label = "Make Fire Effect Unique"
+
+    def run(self, context: Any) -> None:
+        effect_of(self, context).make_unique()
+
+
+class FIRE_MATERIALS_OT_copy_to_selected(OnEffect, Operator):
+    """Copy these settings, except seed and time offset, to the selected effects of the same type"""
+
+    bl_idname = "fire_materials.copy_to_selected"
+    bl_label = "Copy Fire Settings to Selected"
+
+    def run(self, context: Any) -> list[str]:
+        source = effect_of(self, context)
+        selected = {effect for candidate in selected_objects(context) for effect in base.on_object(candidate)}
+        others = [effect for effect in selected if effect.type == source.type and effect != source]
+        if not others:
+            raise FireMaterialsError(f"Select another {source.label} as well.")
+        with atomic():
+            for other in others:
+                other.copy_from(source)
+        return [f"Copied to {len(others)} of the selected effects."]
+
+
+class _OnControl(OnEffect):
+    control: StringProperty(options={"HIDDEN"})
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return effect_of(properties, context).controls.named(properties.control).tooltip
+
+    def set_control(self, context: Any, value: Any) -> list[str]:
+        effect = effect_of(self, context)
+        effect[self.control] = value
+        return effect.notes
+
+
+class FIRE_MATERIALS_OT_set_option(_OnControl, Operator):
+    """Change an option of the effect"""
+
+    bl_idname = "fire_materials.set_option"
+    bl_label = "Set Fire Option"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    value: StringProperty(options={"HIDDEN"})
+
+    def run(self, context: Any) -> list[str]:
+        return self.set_control(context, self.value)
+
+
+def _choices(operator: Any, context: Any) -> EnumItems:
+    control = effect_of(operator, context).controls.named(operator.control)
+    names = control.choices if isinstance(control, Choice) else ()
+    return offer(control, [(name, label_of(name), "") for name in names])
+
+
+class FIRE_MATERIALS_OT_choose(_OnControl, Operator):
+    """Choose among the values of an option"""
+
+    bl_idname = "fire_materials.choose"
+    bl_label = "Choose Fire Option"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    value: EnumProperty(items=_choices)
+
+    def run(self, context: Any) -> list[str]:
+        return self.set_control(context, self.value)
+
+
+def _images(*_: Any) -> EnumItems:
+    usable = [image for image in bpy.data.images if image.type in ("IMAGE", "UV_TEST")]
+    return offer("images", [(image.name_full, image.name_full, "") for image in usable])
+
+
+class FIRE_MATERIALS_OT_pick_image(_OnControl, Operator):
+    """Use an image that is already in this file"""
+
+    bl_idname = "fire_materials.pick_image"
+    bl_label = "Pick Image"
+    bl_options = {"UNDO", "INTERNAL"}
+    bl_property = "image"
+
+    image: EnumProperty(items=_images)
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        context.window_manager.invoke_search_popup(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Any) -> list[str]:
+        return self.set_control(context, next((i for i in bpy.data.images if i.name_full == self.image), None))
+
+
+class FIRE_MATERIALS_OT_open_image(_OnControl, Operator):
+    """Open an image file and pack it"""
+
+    bl_idname = "fire_materials.open_image"
+    bl_label = "Open Image"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    filepath: StringProperty(subtype="FILE_PATH")
+    filter_image: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+    filter_folder: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Any) -> list[str]:
+        return self.set_control(context, self.filepath)
+
+
+class FIRE_MATERIALS_OT_act(OnEffect, Operator):
+    """Run one of the effect's own actions"""
+
+    bl_idname = "fire_materials.act"
+    bl_label = "Fire Effect Action"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    method: StringProperty(options={"HIDDEN"})
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        actions = effect_of(properties, context).actions
+        return next((action.tooltip for action in actions if action.method == properties.method), "")
+
+    def run(self, context: Any) -> list[str]:
+        effect = effect_of(self, context)
+        methods = [action.method for action in effect.actions]
+        if self.method not in methods:
+            raise unknown("action", self.method, methods)
+        getattr(effect, self.method)()
+        return effect.notes
+
+
+def view_shading(context: Any) -> Any:
+    return getattr(context.space_data, "shading", None)
+
+
+class FIRE_MATERIALS_OT_fix(Operator):
+    """Fix something in the scene that would spoil the picture"""
+
+    bl_idname = "fire_materials.fix"
+    bl_label = "Fix Scene for Fire"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    check: EnumProperty(items=[(key, check.remedy, check.tooltip) for key, check in CHECKS.items()])
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return CHECKS[properties.check].tooltip
+
+    def run(self, context: Any) -> None:
+        check = CHECKS[self.check]
+        if check.fails(context.scene, view_shading(context)):
+            check.fix(context.scene, view_shading(context))

@@ -1,0 +1,36 @@
+"""Entries in the Add and Object menus, which is also where operator search finds them."""
+
+from typing import Any
+
+import bpy
+
+from ..effects import registry
+from .panels import add_button
+
+
+class FIRE_MATERIALS_MT_add(bpy.types.Menu):
+    bl_label = "Fire"
+
+    def draw(self, context: Any) -> None:
+        for kind in registry.types().values():
+            for index in range(len(kind.buttons)):
+                add_button(self.layout, kind, index)
+
+
+class FIRE_MATERIALS_MT_effect(bpy.types.Menu):
+    bl_label = "Fire Effect"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator_menu_enum("fire_materials.apply_preset", "preset")
+        for name in ("save_preset", "copy_to_selected", "make_unique", "remove"):
+            layout.operator(f"fire_materials.{name}")
+
+
+def in_add_menu(menu: Any, context: Any) -> None:
+    menu.layout.menu("FIRE_MATERIALS_MT_add", icon="OUTLINER_OB_VOLUME")
+
+
+def in_object_menu(menu: Any, context: Any) -> None:
+    menu.layout.menu("FIRE_MATERIALS_MT_effect")

@@ -1,0 +1,89 @@
+"""The Fire tab of the sidebar."""
+
+from typing import Any
+
+import bpy
+
+from ..effects import registry
+from ..effects.base import Effect
+from ..scene import settings
+from ..scene.checks import CHECKS
+from .add_operator import preset_items
+from .common import current_effects
+from .effect_layout import draw_effect
+from .effect_operators import view_shading
+
+
+def add_button(layout: Any, kind: type[Effect], index: int = 0, **options: Any) -> Any:
+    options.setdefault("text", kind.buttons[index].label or kind.label)
+    properties = layout.operator("fire_materials.add", **options)
+    properties.effect_type = kind.type
+    properties.button = index
+    return properties
+
+
+class _Sidebar(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Fire"
+
+
+class FIRE_MATERIALS_PT_add(_Sidebar):
+    bl_label = "Add"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        for number, kind in enumerate(registry.types().values()):
+            header, body = layout.panel(f"fire_materials_add_{kind.type}", default_closed=number > 0)
+            add_button(header, kind)
+            if body:
+                _draw_thumbnails(body, kind)
+                for index in range(1, len(kind.buttons)):
+                    add_button(body, kind, index)
+
+
+def _draw_thumbnails(layout: Any, kind: type[Effect]) -> None:
+    grid = layout.grid_flow(row_major=True, columns=3, even_columns=True)
+    for name, label, _, icon, _ in preset_items(kind):
+        cell = grid.column(align=True)
+        if isinstance(icon, int):
+            cell.template_icon(icon_value=icon, scale=3.2)
+        add_button(cell, kind, text=label).preset = name
+
+
+class FIRE_MATERIALS_PT_check(_Sidebar):
+    bl_label = "Scene Check"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(settings.transparent_layers() or current_effects(context))
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        failing = {key: check for key, check in CHECKS.items() if check.fails(context.scene, view_shading(context))}
+        for key, check in failing.items():
+            column = layout.column(align=True)
+            column.label(text=check.problem, icon="ERROR")
+            column.operator("fire_materials.fix", text=check.remedy).check = key
+        if not failing:
+            layout.label(text="Nothing to fix", icon="CHECKMARK")
+
+
+class FIRE_MATERIALS_PT_effect(_Sidebar):
+    bl_label = "Effect"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(current_effects(context))
+
+    def draw(self, context: Any) -> None:
+        draw_effects(self.layout, current_effects(context))
+
+
+def draw_effects(layout: Any, effects: list[Effect]) -> None:
+    for effect in effects:
+        header, body = layout.panel(f"fire_materials_{effect.type}")
+        named = effect.name.startswith(effect.label)
+        header.label(text=effect.name if named else f"{effect.label}: {effect.name}", translate=False)
+        if body:
+            draw_effect(body, effect)

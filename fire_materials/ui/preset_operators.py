@@ -1,0 +1,84 @@
+"""Applying presets, and managing the user's own."""
+
+from typing import Any
+
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+
+from ..errors import FireMaterialsError, slug
+from ..graph.groups import label_of
+from .add_operator import preset_items
+from .common import EnumItems, OnEffect, Operator, effect_of
+
+
+def _presets(operator: Any, context: Any) -> EnumItems:
+    try:
+        return preset_items(type(effect_of(operator, context))) if context else []
+    except FireMaterialsError:
+        return []
+
+
+class FIRE_MATERIALS_OT_apply_preset(OnEffect, Operator):
+    """Give the effect a preset's look. Amount, seed, loop and wind stay"""
+
+    bl_idname = "fire_materials.apply_preset"
+    bl_label = "Apply Fire Preset"
+
+    preset: EnumProperty(name="Preset", items=_presets)
+
+    def run(self, context: Any) -> list[str]:
+        effect = effect_of(self, context)
+        effect.apply_preset(self.preset)
+        return effect.notes
+
+
+class _Naming(OnEffect):
+    name: StringProperty(name="Name", description="Letters, digits and spaces", options={"SKIP_SAVE"})
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        effect = effect_of(self, context)
+        self.name = label_of(effect.preset if effect.preset in effect.shelf().own() else f"my {effect.preset}")
+        return context.window_manager.invoke_props_dialog(self)
+
+
+class FIRE_MATERIALS_OT_save_preset(_Naming, Operator):
+    """Save these settings as a preset of your own"""
+
+    bl_idname = "fire_materials.save_preset"
+    bl_label = "Save Fire Preset"
+    bl_options = {"UNDO"}
+
+    overwrite: BoolProperty(name="Overwrite", description="Replace your preset of that name", options={"SKIP_SAVE"})
+
+    def run(self, context: Any) -> list[str]:
+        stored = effect_of(self, context).save_preset(self.name, overwrite=self.overwrite)
+        return [f"Saved the preset {label_of(stored)}."]
+
+
+class FIRE_MATERIALS_OT_rename_preset(_Naming, Operator):
+    """Rename your preset that this effect uses"""
+
+    bl_idname = "fire_materials.rename_preset"
+    bl_label = "Rename Fire Preset"
+    bl_options = {"UNDO"}
+
+    def run(self, context: Any) -> None:
+        effect = effect_of(self, context)
+        effect.shelf().rename(effect.preset, self.name)
+        effect.remember_preset(slug(self.name))
+
+
+class FIRE_MATERIALS_OT_delete_preset(OnEffect, Operator):
+    """Delete your preset that this effect uses. Effects keep their look"""
+
+    bl_idname = "fire_materials.delete_preset"
+    bl_label = "Delete Fire Preset"
+    bl_options = {"UNDO"}
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        message = f"{label_of(effect_of(self, context).preset)} is deleted from disk. Undo does not bring it back."
+        return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Delete")
+
+    def run(self, context: Any) -> None:
+        effect = effect_of(self, context)
+        effect.shelf().delete(effect.preset)
+        effect.remember_preset("")

@@ -1,0 +1,56 @@
+"""Everything that enabling the add-on registers. The effects themselves load on first use."""
+
+from typing import Any
+
+import bpy
+
+from . import add_operator, effect_operators, menus, panels, preset_operators, thumbnails
+
+CLASSES: tuple[Any, ...] = (
+    add_operator.FIRE_MATERIALS_OT_add,
+    effect_operators.FIRE_MATERIALS_OT_remove,
+    effect_operators.FIRE_MATERIALS_OT_make_unique,
+    effect_operators.FIRE_MATERIALS_OT_copy_to_selected,
+    effect_operators.FIRE_MATERIALS_OT_set_option,
+    effect_operators.FIRE_MATERIALS_OT_choose,
+    effect_operators.FIRE_MATERIALS_OT_pick_image,
+    effect_operators.FIRE_MATERIALS_OT_open_image,
+    effect_operators.FIRE_MATERIALS_OT_act,
+    effect_operators.FIRE_MATERIALS_OT_fix,
+    preset_operators.FIRE_MATERIALS_OT_apply_preset,
+    preset_operators.FIRE_MATERIALS_OT_save_preset,
+    preset_operators.FIRE_MATERIALS_OT_rename_preset,
+    preset_operators.FIRE_MATERIALS_OT_delete_preset,
+    panels.FIRE_MATERIALS_PT_add,
+    panels.FIRE_MATERIALS_PT_check,
+    panels.FIRE_MATERIALS_PT_effect,
+    menus.FIRE_MATERIALS_MT_add,
+    menus.FIRE_MATERIALS_MT_effect,
+)
+_MENU_ENTRIES = (("VIEW3D_MT_add", menus.in_add_menu), ("VIEW3D_MT_object", menus.in_object_menu))
+
+_commands: list[Any] = []
+
+
+def _run_command(arguments: list[str]) -> int:
+    from ..batch.cli import main
+
+    return main(arguments)
+
+
+def register() -> None:
+    for item in CLASSES:
+        bpy.utils.register_class(item)
+    for menu, entry in _MENU_ENTRIES:
+        getattr(bpy.types, menu).append(entry)
+    _commands.append(bpy.utils.register_cli_command("fire_materials", _run_command))
+
+
+def unregister() -> None:
+    while _commands:
+        bpy.utils.unregister_cli_command(_commands.pop())
+    for menu, entry in _MENU_ENTRIES:
+        getattr(bpy.types, menu).remove(entry)
+    for item in reversed(CLASSES):
+        bpy.utils.unregister_class(item)
+    thumbnails.release()
