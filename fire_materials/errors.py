@@ -1,7 +1,6 @@
 """The one exception that callers see, and the wording of a mistyped name."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class FireMaterialsError(Exception):
@@ -10,6 +9,8 @@ class FireMaterialsError(Exception):
 
 def unknown(what: str, name: object, choices: Iterable[str]) -> FireMaterialsError:
     """An error that names the nearest valid choice."""
+    from difflib import get_close_matches  # Only an error needs it, and enabling the add-on should be quick.
+
     nearest = get_close_matches(str(name)[:200].lower(), list(choices), n=1, cutoff=0)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return FireMaterialsError(f"Unknown {what} {brief(name)}.{hint}")

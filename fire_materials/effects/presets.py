@@ -53,7 +53,7 @@ class Shelf:
     def load(self, name: object) -> Preset:
         path = self.path(name)
         status = path.stat()
-        return _read(path, (status.st_mtime_ns, status.st_size), self.controls)
+        return _read(path, (status.st_mtime_ns, status.st_size), self.controls)  # type: ignore[arg-type]
 
     def description(self, name: str) -> str:
         """For a tooltip, so a broken file gives its fault."""
@@ -104,7 +104,7 @@ def _built_in_files(effect_type: str) -> dict[str, Path]:
 
 
 @lru_cache(maxsize=256)
-def _read(path: Path, version: object, controls: Any) -> Preset:
+def _read(path: Path, version: object, controls: type[Controls]) -> Preset:
     table = documents.read(path)
     description = str(table.pop("description", ""))
     with documents.located(str(path)):

@@ -9,7 +9,7 @@ from ..graph.maths import mix, remap, saturate, smoothstep, sqrt, vector
 from ..graph.sources import UserImage, sample
 from ..graph.values import Color as ColorValue
 from ..graph.values import Float, Vector, section
-from ..textures.catalog import FIRE_NOISE
+from ..textures.catalog import blobs, tongues
 from .cards import envelope, life
 from .cards.controls import OUTLINE, CardControls
 from .cards.fire import CardFire
@@ -20,8 +20,8 @@ from .controls import Color, Control, Integer, Number, Numbers, Option, Picture,
 # The summed noise that a calm root holds: just under its brightest.
 _CALM = 0.95
 _TIP_FADE = 0.14
-_WARP_SCALE = (0.12, 0.7, 0.0)
-_WARP_RATE = 0.87
+_WARP_SCALE = (0.085, 0.5, 0.0)
+_WARP_RATE = 0.62
 _DRIFT_RATES = (0.031, -0.023, 0.017)
 _PIXEL_SLACK = 0.3
 
@@ -54,20 +54,20 @@ class ToonControls(CardControls):
     mask = Picture("Your own shape, white where the flame is hottest. It replaces Belly, Taper and Point")
 
 
+def _own(c: ToonControls, image: UserImage, uv: Vector, *, tile: bool = True) -> Float:
+    # A cubic read has no mipmaps, which would blur along the borders of pixel art.
+    return sample(image, uv, tile=tile, interpolation="Cubic" if c.pixel_art else "Linear").color.x
+
+
 def _mask(c: ToonControls, card: CardPoint, uv: Vector, swayed: Float) -> Float:
     if c.mask is not None:
-        return sample(c.mask, vector(swayed + 0.5, uv.y), tile=False, cubic=c.pixel_art).color.x
+        return _own(c, c.mask, vector(swayed + 0.5, uv.y), tile=False)
     # Only the crease sways. The envelope stays put, which lets the hull hug it.
     crease = remap(uv.y, card.belly, 1.0) * (abs(swayed) * (c.point * 4) + _TIP_FADE)
     return sqrt(envelope.inside(uv, card.belly, card.taper)) * saturate(1 - crease)
 
 
 def _flame(c: ToonControls, bare: bool) -> dict[str, Any]:
-    def noise(own: UserImage | None, uv: Vector, channel: str) -> Float:
-        # A cubic read has no mipmaps, which would blur along the borders of pixel art.
-        color = sample(own or FIRE_NOISE, uv, cubic=c.pixel_art).color
-        return getattr(color, "x" if own else channel)
-
     with section("Time"):
         clock = Clock.of(c)
         start = life.pattern_start(c, clock)
@@ -79,12 +79,14 @@ def _flame(c: ToonControls, bare: bool) -> dict[str, Any]:
         uv = life.grown(card.uv, c, clock)
         climb = life.climbed(uv.y, c.acceleration)
     with section("Sway"):
-        gust = noise(None, vector(uv.x, climb) * _WARP_SCALE + vector(drift.z, rise.z), "z")
+        gust = blobs(vector(uv.x, climb) * _WARP_SCALE + vector(drift.z, rise.z))
         swayed = (gust - 0.5) * (uv.y * c.warp) + uv.x
     with section("Two rising noises"):
         flow = vector(swayed + 0.5, climb)
-        first = noise(c.noise_1, flow * c.noise_1_scale + vector(drift.x, rise.x), "x")
-        second = noise(c.noise_2, flow * c.noise_2_scale + vector(drift.y, rise.y), "y")
+        first_uv = flow * c.noise_1_scale + vector(drift.x, rise.x)
+        second_uv = flow * c.noise_2_scale + vector(drift.y, rise.y)
+        first = _own(c, c.noise_1, first_uv) if c.noise_1 else tongues(first_uv)
+        second = _own(c, c.noise_2, second_uv) if c.noise_2 else blobs(second_uv)
         total = first * c.noise_1_strength + second * c.noise_2_strength
         total = mix(_CALM, total, smoothstep(c.root * -0.15 - 0.001, c.root, uv.y))
     with section("Mask and bands"):

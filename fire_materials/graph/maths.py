@@ -15,6 +15,11 @@ def fract(value: T) -> T:
     return apply("fraction", value)
 
 
+def snap(value: T, step: float) -> T:
+    """Rounds down to a multiple of `step`."""
+    return apply("snap", value, step)
+
+
 def sin(value: T) -> T:
     return apply("sine", value)
 

@@ -30,9 +30,9 @@ class Sample(NamedTuple):
     alpha: Float
 
 
-def sample(image: Texture | UserImage, uv: Vector, *, tile: bool = True, cubic: bool = False) -> Sample:
+def sample(image: Texture | UserImage, uv: Vector, *, tile: bool = True, interpolation: str = "Linear") -> Sample:
     """Reads an image. Outside 0..1 it repeats, or is transparent black when `tile` is off."""
-    node = Node("sample", {0: uv}, image=image, tile=tile, cubic=cubic)
+    node = Node("sample", {0: uv}, image=image, tile=tile, interpolation=interpolation)
     return Sample(Color(node, 0), Float(node, 1))
 
 

@@ -143,8 +143,10 @@ class TreeWriter:
     def _write_ramp(self, node: Node, control: str) -> Callable[[Key], Any]:
         return self._plain("ShaderNodeValToRGB", node.inputs, name=control)
 
-    def _write_sample(self, node: Node, image: Texture | UserImage, tile: bool, cubic: bool) -> Callable[[Key], Any]:
-        properties = {"extension": "REPEAT" if tile else "CLIP", "interpolation": "Cubic" if cubic else "Linear"}
+    def _write_sample(
+        self, node: Node, image: Texture | UserImage, tile: bool, interpolation: str
+    ) -> Callable[[Key], Any]:
+        properties = {"extension": "REPEAT" if tile else "CLIP", "interpolation": interpolation}
         if isinstance(image, UserImage):
             properties["name"] = image.control
         data = self.resources.image(image)

@@ -93,7 +93,7 @@ class _Arithmetic(Value):
 class Float(_Arithmetic):
     if TYPE_CHECKING:
 
-        @overload  # type: ignore[override]
+        @overload
         def __mul__(self, other: Triple) -> Vector: ...
         @overload
         def __mul__(self, other: Scalar) -> Float: ...

@@ -8,6 +8,11 @@ import bpy
 from mathutils import Euler, Vector
 
 from .. import compat
+from ..graph import shading
+from ..graph.groups import Graph
+from ..graph.maths import smoothstep
+from ..graph.values import Shader, native
+from .parts import Builder
 
 
 class Stage:
@@ -38,7 +43,7 @@ class Stage:
             return
         mesh = bpy.data.meshes.new("Floor")
         mesh.from_pydata([(-500, -500, 0), (500, -500, 0), (500, 500, 0), (-500, 500, 0)], [], [(0, 1, 2, 3)])
-        mesh.materials.append(plain_material("Floor", (0.075, 0.07, 0.075), roughness=0.8))
+        mesh.materials.append(Builder().material(Graph("Floor", "", (), _floor), "Floor"))
         self.scenery.append(self.add_object("Floor", mesh))
 
     def add_sun(self, strength: float = 3.0) -> None:
@@ -69,6 +74,13 @@ class Stage:
                 few = len(item.data.vertices) < 200
                 corners = [vertex.co for vertex in item.data.vertices] if few else item.bound_box
                 yield from (instance.matrix_world @ Vector(corner) for corner in corners)
+
+
+def _floor(_: object) -> dict[str, Shader]:
+    """Matte, and fading into the sky toward the horizon."""
+    ground = Shader(native("ShaderNodeBsdfDiffuse", {0: (0.09, 0.085, 0.09)}))
+    distant = smoothstep(0.02, 0.16, shading.surface("Incoming").z, 1.0, 0.0) * shading.light_path("Is Camera Ray")
+    return {"Surface": shading.mix_shader(ground, shading.transparent(), distant)}
 
 
 def plain_material(name: str, color: tuple[float, float, float], roughness: float) -> Any:

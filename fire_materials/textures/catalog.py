@@ -1,24 +1,41 @@
-"""The generated images that effects read."""
+"""The noise that effects read."""
 
-from ..graph.sources import Texture
+from collections.abc import Callable
+from typing import Any
+
+from ..graph.groups import group
+from ..graph.maths import dot, snap
+from ..graph.sources import Texture, sample
+from ..graph.values import Float, Vector
 from . import Pixels
 
-_SIZE = 256
+
+def noise_field(name: str, size: int, field: Callable[[Any], Pixels]) -> Callable[[Vector], Float]:
+    """A tileable field in 0..1, as a function of a UV with no Z. `field` receives the `noise` module.
+
+    Each texel holds a plane: two slopes and a height. So one unfiltered read gives a smooth value,
+    and the same one in both engines. EEVEE's filtered reads use mipmaps, which blur the tongues off a
+    distant flame and, on software OpenGL, tear along the hull's edges.
+    """
+
+    def generate() -> Pixels:
+        from . import noise
+
+        return noise.as_planes(field(noise))
+
+    texture = Texture(name, generate)
+
+    @group(name)
+    def read(uv: Vector) -> Float:
+        """Tileable noise. Each texel of the image holds two slopes and a height."""
+        centre = snap(uv, 1 / size) + (0.5 / size, 0.5 / size, -1.0)
+        return dot(sample(texture, centre, interpolation="Closest").color, uv - centre)
+
+    return read
 
 
-def _fire_noise() -> Pixels:
-    import numpy as np
+tongues = noise_field("Fire Tongues", 256, lambda noise: noise.tongues(256, seed=4, across=6, up=4))
+"""Six by four teardrop peaks."""
 
-    from . import noise
-
-    channels = (
-        noise.tongues(_SIZE, seed=4, across=6, up=4),
-        noise.smooth(_SIZE, seed=2, waves=3.5),
-        noise.smooth(_SIZE, seed=3, waves=2.5),
-        noise.smooth(_SIZE, seed=7, waves=4, octaves=4, roughness=0.55),
-    )
-    return np.stack(channels, axis=-1)
-
-
-FIRE_NOISE = Texture("Fire Noise", _fire_noise)
-"""Red: 6 by 4 tongues. Green: blobs. Blue: larger blobs. Alpha: four octaves of cloud."""
+blobs = noise_field("Fire Blobs", 128, lambda noise: noise.smooth(128, seed=2, waves=3.5))
+"""About 3.5 soft waves across."""

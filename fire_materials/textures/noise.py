@@ -45,3 +45,11 @@ def tongues(size: int, seed: int, across: int, up: int) -> Pixels:
         union[np.ix_((rows + bottom) % size, (columns + left) % size)] += np.exp(distance / -softness)
     nearest = -softness * np.log(union)
     return np.clip(1 - (nearest - nearest.min()) / np.ptp(nearest) * 1.08, 0, 1)
+
+
+def as_planes(field: Pixels) -> Pixels:
+    """For each texel, the plane through the four values at its corners: (X slope, Y slope, height, 1)."""
+    right, above = np.roll(field, -1, axis=1), np.roll(field, -1, axis=0)
+    diagonal, size = np.roll(right, -1, axis=0), len(field)
+    across, up = (right + diagonal - field - above) * size / 2, (above + diagonal - field - right) * size / 2
+    return np.stack([across, up, (field + right + above + diagonal) / 4, np.ones_like(field)], axis=-1)

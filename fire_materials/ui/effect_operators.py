@@ -97,7 +97,7 @@ class FIRE_MATERIALS_OT_choose(_OnControl, Operator):
         return self.set_control(context, self.value)
 
 
-def _images(*_: Any) -> EnumItems:
+def _images(operator: Any, context: Any) -> EnumItems:
     usable = [image for image in bpy.data.images if image.type in ("IMAGE", "UV_TEST")]
     return offer("images", [(image.name_full, image.name_full, "") for image in usable])
 
@@ -110,7 +110,7 @@ class FIRE_MATERIALS_OT_pick_image(_OnControl, Operator):
     bl_options = {"UNDO", "INTERNAL"}
     bl_property = "image"
 
-    image: EnumProperty(items=_images)
+    image: EnumProperty(name="Image", items=_images)
 
     def invoke(self, context: Any, event: Any) -> Any:
         context.window_manager.invoke_search_popup(self)

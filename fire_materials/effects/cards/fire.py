@@ -49,7 +49,8 @@ class CardFire(Effect):
         carrier.material_slots[0].material = material.data
         carrier.modifiers.new("Fire", "NODES").node_group = body
         fire = cls(carrier)
-        fire.write({n: v for n, v in values.items() if cls.controls.declared[n].owner in (HULL, OUTLINE)})
+        shape = (c for c in cls.controls.declared.values() if c.owner in (HULL, OUTLINE))
+        fire.write({c.name: values[c.name] for c in shape if values[c.name] != c.default})
         fire._fit_hull(values)
         if values["light"]:
             fire._set_light(light.create(material))
@@ -103,6 +104,7 @@ class CardFire(Effect):
             self._set_light(light.create(material) if options["light"] else None)
 
     def dismantle(self) -> None:
+        light.release(self.light)
         parts.delete_object(self.carrier)
 
     def shows(self, control: Control[Any]) -> bool:
@@ -151,6 +153,7 @@ class CardFire(Effect):
         change(self._body_input(hull.SLACK_INPUT), self.slack(options))
 
     def _set_light(self, holder: Any) -> None:
+        light.release(self.light)
         change(self._body_input(hull.LIGHT_INPUT), holder)
 
 

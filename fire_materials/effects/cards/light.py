@@ -25,7 +25,7 @@ _STOPS = ("first_stop", "second_stop")
 _OUTPUTS = {"Power": "energy", "Color": "color", "Radius": "shadow_soft_size"}
 _STRONGEST_PULSE = 0.6
 # Under a light with no blue at all, blue things are black.
-_WHITENESS = 0.1
+_WHITENESS = 0.06
 
 
 def _body(inputs: dict[str, Any]) -> dict[str, Any]:
@@ -61,7 +61,18 @@ def create(material: FireMaterial) -> Any:
     drivers.drive_from_graph(light, _graph(), inputs, _OUTPUTS)
     holder = parts.part(bpy.data.objects.new(name, light))
     holder.visible_camera = holder.visible_glossy = holder.visible_transmission = False
+    # Append puts every loose object in the scene and unhides it. Hidden, it still shines through its instances.
+    holder.hide_render = holder.hide_viewport = True
+    drivers.drive(holder, "hide_viewport", "1", {})
     return holder
+
+
+def release(holder: Any) -> None:
+    """Takes an appended light out of the scene again, so that it goes when its last fire does."""
+    if holder is not None and holder.library is None:
+        for collection in holder.users_collection:
+            collection.objects.unlink(holder)
+        holder.use_extra_user = False
 
 
 def follows(holder: Any, material: Any) -> bool:

@@ -65,16 +65,21 @@ class FireMaterial:
             return made
         # Copying is one step, where building is fifty that each look over the whole file.
         # The template has no users, so it is never saved.
-        template = cls(parts.shared(bpy.data.materials, f".{front.name}", repr(front), build))
-        template._write(controls, values)
-        data = parts.part(template.data.copy())
-        data.name = name
-        return cls(data)
+        template = parts.shared(bpy.data.materials, f".{front.name}", repr(front), build)
+        settings = repr({**values, "seed": None})
+        if stamps.field(template, "settings") != settings:
+            cls(template)._write(controls, values)
+            template[stamps.KEY]["settings"] = settings
+        made = cls(parts.part(template.copy()))
+        made.data.name = name
+        made._write(controls, {"seed": values["seed"]})
+        return made
 
     def _write(self, controls: type[Controls], values: Mapping[str, Any]) -> None:
-        for name, control in controls.declared.items():
+        for name, value in values.items():
+            control = controls.declared[name]
             if not control.is_option and (slot := self.slot(control)):
-                change(slot, values[name])
+                change(slot, value)
 
     def slot(self, control: Control[Any]) -> Slot | None:
         if isinstance(control, Ramp):
@@ -110,7 +115,9 @@ class FireMaterial:
         return f'node_tree.{self.front.path_from_id()}.inputs["{label_of(name)}"].default_value'
 
     def ramp_path(self) -> str:
-        return f"node_tree.{self.ramp.path_from_id()}.color_ramp" if self.ramp else "node_tree"
+        """By index: when a node is renamed, Blender does not mend a path that ends in a colour channel."""
+        index = self.data.node_tree.nodes.find(self.ramp.name) if self.ramp else 0
+        return f"node_tree.nodes[{index}].color_ramp"
 
 
 def _builder(controls: type[Controls], values: Mapping[str, Any]) -> parts.Builder:

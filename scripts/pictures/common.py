@@ -1,0 +1,94 @@
+"""Rendering and arranging pictures for the docs."""
+
+import math
+import tempfile
+from pathlib import Path
+
+import bpy
+from mathutils import Euler, Vector
+from PIL import Image, ImageDraw
+
+from fire_materials.api import Request
+from fire_materials.batch import files, recipes, rendering
+from fire_materials.effects import registry
+from fire_materials.scene.stage import Stage
+
+ROOT = Path(__file__).resolve().parents[2]
+assets: Path | None = None
+
+
+def snap() -> Image.Image:
+    """Renders the current frame."""
+    with tempfile.TemporaryDirectory() as folder:
+        rendering.write(Path(folder, "snap.png"))
+        return Image.open(Path(folder, "snap.png")).convert("RGB")
+
+
+def on_stage(kind: str, preset: str | None, shot: rendering.Shot, **values: object):
+    """Puts one effect on the preview stage, and returns it."""
+    return rendering.stage([recipes.Entry(kind, Request.parse(kind, preset, values))], shot)[0]
+
+
+def empty_stage() -> Stage:
+    files.start_empty()
+    return Stage(bpy.context.scene)
+
+
+def import_asset(name: str, location=(0, 0, 0), turn: float = 0) -> list:
+    """Imports a glTF file from the assets folder, and returns its objects. `turn` is in degrees."""
+    if assets is None:
+        raise SystemExit("This picture needs --assets.")
+    before = set(bpy.data.objects)
+    bpy.ops.import_scene.gltf(filepath=str(assets / name))
+    imported = [item for item in bpy.data.objects if item not in before]
+    for item in imported:
+        if item.parent is None:
+            item.location, item.rotation_mode = location, "XYZ"
+            item.rotation_euler.z += math.radians(turn)
+    return imported
+
+
+def look_at(centre, distance: float, azimuth: float = 0, elevation: float = 10, lens: float = 50) -> None:
+    """Aims the scene's camera, making one if need be. Angles are in degrees."""
+    scene = bpy.context.scene
+    if scene.camera is None:
+        scene.camera = bpy.data.objects.new("Camera", bpy.data.cameras.new("Camera"))
+        scene.collection.objects.link(scene.camera)
+    turn = Euler((math.radians(90 - elevation), 0, math.radians(azimuth)))
+    scene.camera.rotation_euler, scene.camera.data.lens = turn, lens
+    scene.camera.location = Vector(centre) + turn.to_matrix() @ Vector((0, 0, distance))
+
+
+def labelled(picture: Image.Image, text: str) -> Image.Image:
+    ImageDraw.Draw(picture).text((8, 6), text, "white", font_size=14, stroke_width=1, stroke_fill="black")
+    return picture
+
+
+def grid(pictures: list[Image.Image], columns: int) -> Image.Image:
+    width, height = pictures[0].size
+    sheet = Image.new("RGB", (width * columns, height * math.ceil(len(pictures) / columns)))
+    for index, picture in enumerate(pictures):
+        sheet.paste(picture, (index % columns * width, index // columns * height))
+    return sheet
+
+
+def save(picture: Image.Image, name: str) -> None:
+    picture.save(ROOT / "docs" / "images" / f"{name}.webp", quality=86)
+
+
+def save_clip(frames: list[Image.Image], name: str, fps: float = 24) -> None:
+    path = ROOT / "docs" / "images" / f"{name}.webp"
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=round(1000 / fps), quality=75)
+
+
+def preset_sheet(kind: str, shot: rendering.Shot, columns: int = 6, **values: object) -> None:
+    """Writes docs/images/<kind>-presets.webp, and each preset's thumbnail from the same render."""
+    pictures = []
+    for name, path in registry.named(kind).shelf().built_in().items():
+        on_stage(kind, name, shot, **values)
+        picture = snap()
+        side = min(picture.size)
+        left, top = (picture.width - side) // 2, (picture.height - side) // 2
+        picture.resize((128, 128), Image.LANCZOS, (left, top, left + side, top + side)).save(path.with_suffix(".png"))
+        pictures.append(labelled(picture, name))
+    save(grid(pictures, columns), f"{kind.replace('_', '-')}-presets")

@@ -1,0 +1,119 @@
+import bpy
+import numpy as np
+import pytest
+import studio
+from studio import camera, covered, difference, overlap, render
+
+import fire_materials as fm
+
+
+def watts(frame):
+    bpy.context.scene.frame_set(frame)
+    return studio.lights()[0][0]
+
+
+@pytest.mark.parametrize(("fps", "seconds", "hold"), [(24, 2, 1), (30, 1.3, 2), (60, 0.5, 1)])
+def test_loop_is_exact_and_its_seam_is_an_ordinary_step(scene, fps, seconds, hold):
+    scene.render.fps = fps
+    frames = round(fps * seconds)
+    fm.add("toon_fire", loop_seconds=seconds, speed=1.37, hold_frames=hold, seed=3)
+    camera()
+    first = render(1)
+    assert difference(render(frames + 1), first) < 1e-4
+    assert watts(frames + 1) == pytest.approx(watts(1), rel=1e-4)
+    steps = [difference(render(frame), render(frame + hold)) for frame in (3, 11, 19)]
+    assert 0 < difference(render(frames), first) < 2 * max(steps)
+
+
+def test_speed_is_in_seconds(scene):
+    fire = fm.add("toon_fire")
+    camera()
+    after_a_second = render(25)
+    scene.render.fps, scene.render.fps_base = 120, 2
+    assert difference(render(61), after_a_second) < 1e-3
+    fire["speed"] = 2
+    assert difference(render(31), after_a_second) < 1e-3
+    fire.update(speed=0, time_offset=1)
+    assert difference(render(500), after_a_second) < 1e-3
+
+
+def test_on_twos_each_drawing_lasts_two_frames():
+    fm.add("toon_fire", hold_frames=2)
+    camera()
+    one, two, three = render(1), render(2), render(3)
+    assert difference(one, two) == 0
+    assert difference(two, three) > 0.005
+
+
+@pytest.mark.parametrize("start", [100_000, -500])
+def test_motion_is_smooth_far_from_frame_one(start):
+    fm.add("toon_fire", speed=0.2, flicker=0, colors={"interpolation": "linear", "stops": [(0, 0, 0), (1, 1, 1)]})
+    camera()
+    pictures = [render(frame)[..., 0] for frame in range(start, start + 5)]
+    steps = [difference(a, b) for a, b in zip(pictures, pictures[1:], strict=False)]
+    assert 0 < max(steps) < 1.2 * min(steps)
+    assert difference(pictures[0], pictures[4]) > 2 * max(steps)
+
+
+def test_two_fires_never_burn_in_step():
+    fm.add("toon_fire", location=(-1.5, 0, 0), seed=7)
+    fm.add("toon_fire", location=(-0.5, 0, 0), seed=7)
+    linked = fm.add("toon_fire", location=(0.5, 0, 0)).object.copy()
+    bpy.context.scene.collection.objects.link(linked)
+    linked.location.x = 1.5
+    camera(span=4)
+    fires = np.split(covered(render(size=(192, 80))), 4, axis=1)
+    assert all(overlap(a, b) < 0.9 for i, a in enumerate(fires) for b in fires[:i])
+
+
+def test_light_pulses_with_the_flame():
+    fm.add(
+        "toon_fire", flicker=1, warp=0, noise_1_strength=0, noise_2_strength=0.9, noise_2=studio.image(np.ones((4, 4)))
+    )
+    camera()
+    areas, powers = zip(*((covered(render(frame)).sum(), watts(frame)) for frame in range(1, 24, 2)), strict=True)
+    assert np.ptp(powers) > 0.4 * np.mean(powers)
+    assert np.corrcoef(areas, powers)[0, 1] > 0.95
+
+
+def test_light_takes_the_colour_follows_amount_and_can_be_left_out():
+    fire = fm.add("toon_fire", flicker=0, light_power=50, location=(1, 2, 3), colors=["#00ff00", "#80ff00"])
+    [(power, color, place)] = studio.lights()
+    assert power == pytest.approx(50)
+    assert color[1] == pytest.approx(1) and color[0] < 0.5 and color[2] < 0.15
+    assert (place.x, place.y) == pytest.approx((1, 2)) and 3.2 < place.z < 4
+    fire.keyframe("amount", 1, value=1)
+    fire.keyframe("amount", 11, value=0)
+    assert (watts(6), watts(11)) == pytest.approx((25, 0), abs=0.1)
+    camera((1, 2, 3.5))
+    assert not covered(render(11)).any()
+    fire["light"] = False
+    assert not studio.lights() and not bpy.data.lights
+    fire["light"] = True
+    assert watts(1) == pytest.approx(50)
+
+
+STANDALONE = """
+import sys, bpy
+bpy.ops.wm.open_mainfile(filepath=sys.argv[1], use_scripts=False)
+scene = bpy.context.scene
+scene.render.use_persistent_data = True
+scene.frame_start, scene.frame_end, scene.frame_step = 1, 9, 4
+scene.render.filepath = sys.argv[2]
+bpy.ops.render.render(animation=True)
+assert "fire_materials" not in sys.modules and not bpy.app.autoexec_fail
+"""
+
+
+def test_saved_file_animates_without_the_add_on_with_persistent_data(tmp_path):
+    fm.add("toon_fire", flicker=1)
+    studio.plane()
+    camera(elevation=20)
+    expected = {frame: render(frame, samples=2) for frame in (1, 5, 9)}
+    assert all(curve.driver.is_simple_expression for curve in bpy.data.lights[0].animation_data.drivers)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "fire.blend"))
+    result = studio.python("-c", STANDALONE, tmp_path / "fire.blend", tmp_path / "frame", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    for frame, picture in expected.items():
+        assert difference(studio.read(tmp_path / f"frame{frame:04}.exr"), picture) < 0.005
+    assert difference(expected[1], expected[5]) > 0.03
