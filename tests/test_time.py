@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import bpy
 import numpy as np
 import pytest
@@ -50,7 +52,7 @@ def test_motion_is_smooth_far_from_frame_one(start):
     fm.add("toon_fire", speed=0.2, flicker=0, colors={"interpolation": "linear", "stops": [(0, 0, 0), (1, 1, 1)]})
     camera()
     pictures = [render(frame)[..., 0] for frame in range(start, start + 5)]
-    steps = [difference(a, b) for a, b in zip(pictures, pictures[1:], strict=False)]
+    steps = [difference(a, b) for a, b in pairwise(pictures)]
     assert 0 < max(steps) < 1.2 * min(steps)
     assert difference(pictures[0], pictures[4]) > 2 * max(steps)
 
