@@ -1,6 +1,7 @@
 """Timing helpers. A case is a generator of (label, text) rows."""
 
 import math
+import os
 import statistics
 import subprocess
 import sys
@@ -66,6 +67,8 @@ def render_times(engine: str, size: tuple[int, int], samples: int, runs: int = 3
 def in_new_process(setup: str, statement: str, runs: int = 5) -> float:
     """The median time of a statement, each run in a Python of its own that has bpy loaded."""
     script = f"import bpy, time\n{setup}\nstart = time.perf_counter()\n{statement}\nprint(time.perf_counter() - start)"
+    # The first run is left out: it writes the bytecode that every later start finds.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     command = [sys.executable, "-c", script]
-    outputs = [subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True) for _ in range(runs)]
-    return statistics.median(float(output.stdout.split()[-1]) for output in outputs)
+    outputs = [subprocess.check_output(command, cwd=ROOT, env=environment, text=True) for _ in range(runs + 1)]
+    return statistics.median(float(output.split()[-1]) for output in outputs[1:])

@@ -1,0 +1,86 @@
+"""The wheel, a git install and the extension zip, each used from outside the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+
+import bpy
+import pytest
+import studio
+
+import fire_materials as fm
+
+pytestmark = pytest.mark.release
+
+SMALL = ("--size", "48", "--samples", "1")
+
+
+def run(*command, cwd, check=True, **environment):
+    result = subprocess.run(
+        [*map(str, command)], cwd=cwd, env=os.environ | environment, capture_output=True, text=True, timeout=600
+    )
+    assert not check or result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+def shows_fire(path):
+    picture = studio.read(path)
+    return ((picture[..., 0] > 0.7) & (picture[..., 2] < 0.45)).mean() > 0.03
+
+
+@pytest.fixture(scope="module")
+def packages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, studio.ROOT / "scripts" / "build_packages.py", folder, cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def blender(packages, tmp_path_factory):
+    """Runs the executable named by BLENDER, with the zip installed and enabled."""
+    home = tmp_path_factory.mktemp("home")
+
+    def call(*arguments, check=True):
+        return run(os.environ["BLENDER"], *arguments, cwd=home, check=check, BLENDER_USER_RESOURCES=str(home))
+
+    call("--command", "extension", "install-file", "--repo", "user_default", "--enable", *packages.glob("*.zip"))
+    return call
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_render_works_once_installed(source, packages, tmp_path):
+    requirement = next(packages.glob("*.whl")) if source == "wheel" else f"git+{studio.ROOT.as_uri()}"
+    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", "site", requirement, cwd=tmp_path)
+    site = {"PYTHONPATH": str(tmp_path / "site")}
+    found = run(sys.executable, "-c", "import fire_materials as fm; print(fm.__file__)", cwd=tmp_path, **site)
+    assert str(tmp_path) in found.stdout
+    run(tmp_path / "site/bin/fire-materials", "render", "toon_fire", "-o", "fire.png", *SMALL, cwd=tmp_path, **site)
+    assert shows_fire(tmp_path / "fire.png")
+
+
+def test_the_zip_works_in_the_executable(blender, tmp_path):
+    script = tmp_path / "script.py"
+    script.write_bytes((studio.ROOT / "tests" / "in_executable.py").read_bytes())
+    blender("--background", "--python-exit-code", 1, "--python", script, "--", tmp_path / "fire.png")
+    assert shows_fire(tmp_path / "fire.png")
+
+
+def test_the_command_works_in_the_executable(blender, tmp_path):
+    listed = blender("--command", "fire_materials", "list", "--json").stdout
+    assert [entry["type"] for entry in json.loads(listed[listed.index("[\n") :])] == fm.types()
+    blender("--command", "fire_materials", "render", "toon_fire/anime", "-o", tmp_path / "fire.png", *SMALL)
+    assert shows_fire(tmp_path / "fire.png")
+    (tmp_path / "recipe.toml").write_text('[[effect]]\ntype = "toon_fire"\nspeed = 3\n')
+    blender("--command", "fire_materials", "build", tmp_path / "recipe.toml", "-o", tmp_path / "out.blend")
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "out.blend"))
+    assert fm.effects()[0]["speed"] == 3
+    mistake = blender("--command", "fire_materials", "describe", "ton_fire", check=False)
+    assert mistake.returncode == 1
+    assert "Did you mean 'toon_fire'?" in mistake.stderr and "Traceback" not in mistake.stderr
+
+
+@pytest.mark.parametrize("kind", fm.types())
+def test_every_effect_renders_in_the_executable(blender, kind, tmp_path):
+    blender("--command", "fire_materials", "render", kind, "-o", tmp_path / "effect.png", *SMALL)
+    assert studio.read(tmp_path / "effect.png")[..., :3].std() > 0.02
