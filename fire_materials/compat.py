@@ -2,7 +2,7 @@
 
 import atexit
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
@@ -29,6 +29,33 @@ def set_file_format(image_settings: Any, file_format: str) -> None:
     if IS_5:
         image_settings.media_type = "VIDEO" if file_format == "FFMPEG" else "IMAGE"
     image_settings.file_format = file_format
+
+
+class NodeMode(NamedTuple):
+    """A choice on a compositor node: a property in 4.5, and a menu socket in 5.2."""
+
+    sockets: dict[Any, Any]
+    properties: dict[str, Any]
+
+
+def node_mode(socket: str, item: str, name: str, identifier: str) -> NodeMode:
+    """The socket and its item in 5.2, then the property and its value in 4.5."""
+    return NodeMode({socket: item}, {}) if IS_5 else NodeMode({}, {name: identifier})
+
+
+REPLACE_ALPHA = node_mode("Type", "Replace Alpha", "mode", "REPLACE_ALPHA")
+MAP_UV_NEAREST = node_mode("Interpolation", "Nearest", "filter_type", "NEAREST")
+MAP_UV_FILTERS = IS_5
+"""Whether Map UV can read bilinearly and repeat."""
+COMPOSITOR_OUTPUT = "NodeGroupOutput" if IS_5 else "CompositorNodeComposite"
+COMPOSITOR_IS_EMBEDDED = not IS_5
+"""In 4.5 the tree is part of the scene. It runs while `use_nodes` is on, and can never be deleted."""
+STRIP_MODIFIERS = IS_5
+
+
+def compositor_tree(scene: Any) -> Any:
+    """None where the scene has none."""
+    return scene.compositing_node_group if IS_5 else scene.node_tree
 
 
 def _release_bpy_at_exit() -> None:

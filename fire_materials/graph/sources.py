@@ -36,6 +36,11 @@ def sample(image: Texture | UserImage, uv: Vector, *, tile: bool = True, interpo
     return Sample(Color(node, 0), Float(node, 1))
 
 
+def whole_image(image: Texture | UserImage) -> Color:
+    """The image itself. Only the compositor can pass one along a link."""
+    return Color(Node("image", {}, image=image))
+
+
 def ramp(control: str, position: Float) -> Sample:
     """Reads the colour ramp that a control holds."""
     node = Node("ramp", {0: position}, control=control)

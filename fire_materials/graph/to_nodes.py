@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from . import compositing
 from .groups import Graph, Port
 from .layout import arrange
 from .sources import Texture, UserImage
@@ -136,9 +137,16 @@ class TreeWriter:
         return lambda _: made.outputs[result]
 
     def _write_call(self, node: Node, graph: Graph) -> Callable[[Key], Any]:
+        return self._add_group(graph, node.inputs).outputs.__getitem__
+
+    def _add_group(self, graph: Graph, inputs: dict[Any, Any]) -> Any:
         tree_type = self.tree.bl_idname
         group = self.resources.group(graph, tree_type)
-        return self._plain(tree_type.replace("Tree", "Group"), node.inputs, node_tree=group, width=190)
+        return self._add(tree_type.replace("Tree", "Group"), inputs, node_tree=group, width=190)
+
+    def _write_image(self, node: Node, image: Texture | UserImage) -> Callable[[Key], Any]:
+        named = {"name": image.control} if isinstance(image, UserImage) else {}
+        return self._plain("CompositorNodeImage", {}, image=self.resources.image(image), **named)
 
     def _write_ramp(self, node: Node, control: str) -> Callable[[Key], Any]:
         return self._plain("ShaderNodeValToRGB", node.inputs, name=control)
@@ -146,6 +154,14 @@ class TreeWriter:
     def _write_sample(
         self, node: Node, image: Texture | UserImage, tile: bool, interpolation: str
     ) -> Callable[[Key], Any]:
+        if self.tree.bl_idname == "CompositorNodeTree":
+            source = self._write_image(node, image)
+            read = compositing.read(
+                Color(node), Vector(node), extension="Repeat" if tile else "Clip", smooth=interpolation != "Closest"
+            ).color.node
+            made = self._add_group(read.settings["graph"], {"UV": node.inputs[0]})
+            self.links.append((source(0), made.inputs["Image"]))
+            return made.outputs.__getitem__
         properties = {"extension": "REPEAT" if tile else "CLIP", "interpolation": interpolation}
         if isinstance(image, UserImage):
             properties["name"] = image.control

@@ -1,0 +1,80 @@
+"""Operations that exist only in Blender's compositor. There a `Color` is a whole image, with its alpha."""
+
+from typing import NamedTuple
+
+from .. import compat
+from .groups import group
+from .maths import floor, fract, maximum, minimum, mix, mix_vector
+from .sources import Sample
+from .values import Color, Float, Node, Scalar, Triple, Vector, native
+
+
+class Coordinates(NamedTuple):
+    uniform: Vector
+    """Centred, with square units. The long side runs from -1 to 1."""
+    normalized: Vector
+    """0 to 1 along both sides."""
+
+
+def coordinates(image: Color) -> Coordinates:
+    node = native("CompositorNodeImageCoordinates", {0: image})
+    return Coordinates(Vector(node, "Uniform"), Vector(node, "Normalized"))
+
+
+def size_of(image: Color) -> Vector:
+    """In pixels."""
+    return Vector(native("CompositorNodeImageInfo", {0: image}), "Dimensions")
+
+
+def alpha_of(image: Color) -> Float:
+    return Float(native("CompositorNodeSeparateColor", {0: image}), "Alpha")
+
+
+def with_alpha(color: Triple, alpha: Scalar) -> Color:
+    """Arithmetic drops an image's alpha. This puts one back, and leaves the colour as it is."""
+    return Color(configured("CompositorNodeSetAlpha", {0: color, 1: alpha}, compat.REPLACE_ALPHA))
+
+
+def configured(idname: str, inputs: dict[int | str, object], mode: compat.NodeMode) -> Node:
+    return native(idname, inputs | mode.sockets, **mode.properties)
+
+
+def _nearest(image: Color, uv: Vector) -> Color:
+    # Map UV reads Z as an opacity.
+    return Color(configured("CompositorNodeMapUV", {0: image, 1: uv + (0.0, 0.0, 1.0)}, compat.MAP_UV_NEAREST))
+
+
+@group("Fire Image Read")
+def read(image: Color, uv: Vector, *, extension: str = "Repeat", smooth: bool = True) -> Sample:
+    """Reads an image at other coordinates, which have no Z.
+
+    Outside 0..1 `extension` applies: Repeat, Extend, or Clip for transparent black.
+    """
+    if compat.MAP_UV_FILTERS:
+        modes = {"Interpolation": "Bilinear" if smooth else "Nearest"}
+        modes |= {"Extension X": extension, "Extension Y": extension}
+        # Wrapped first, since the viewport keeps coordinates at half precision.
+        color = Color(native("CompositorNodeMapUV", {0: image, 1: _wrapped(uv, extension) + (0, 0, 1), **modes}))
+        return Sample(color, alpha_of(color))
+
+    size = size_of(image)
+
+    def texel(index: Vector) -> Color:
+        if extension == "Extend":
+            index = minimum(maximum(index, 0.0), size - 1.0)
+        # Division by the size's Z of zero gives zero.
+        return _nearest(image, _wrapped((index + 0.5) / size, extension))
+
+    if not smooth:
+        color = texel(floor(uv * size))
+        return Sample(color, alpha_of(color))
+    place = uv * size - (0.5, 0.5, 0.0)
+    corner, part = floor(place), fract(place)
+    a, b, c, d = (texel(corner + (x, y, 0.0)) for y in (0.0, 1.0) for x in (0.0, 1.0))
+    blend = mix_vector(mix_vector(a, b, part.x), mix_vector(c, d, part.x), part.y)
+    alpha = mix(mix(alpha_of(a), alpha_of(b), part.x), mix(alpha_of(c), alpha_of(d), part.x), part.y)
+    return Sample(with_alpha(blend, alpha), alpha)
+
+
+def _wrapped(uv: Vector, extension: str) -> Vector:
+    return fract(uv) if extension == "Repeat" else uv
