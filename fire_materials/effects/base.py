@@ -282,8 +282,13 @@ def in_scene(scene: Any) -> Iterator[Effect]:
     seen: set[Effect] = set()
     for kind in types:
         yield from kind.on_scene(scene)
+    has_layers = any(stamps.field(tree, "layer") for tree in bpy.data.node_groups)
+    looks: set[tuple[Any, ...]] = set()
     for candidate in scene.objects:
-        if stamps.KEY in candidate:
+        # An effect in materials leaves no stamp on the objects, and is the same wherever they are.
+        look = tuple(slot.material for slot in candidate.material_slots) if has_layers else ()
+        if stamps.KEY in candidate or (look and look not in looks):
+            looks.add(look)
             for effect in on_object(candidate):
                 if effect not in seen:
                     seen.add(effect)

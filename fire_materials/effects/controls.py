@@ -66,6 +66,10 @@ class Control(Generic[T]):
         """What graph code sees of an option's value."""
         return value
 
+    def restored(self, stored: Any) -> Any:
+        """An option's value, from the custom property that holds it."""
+        return self.parse(stored)
+
     def refuse(self, value: Any, wanted: str) -> FireMaterialsError:
         return FireMaterialsError(f"{self.name} must be {wanted}, not {brief(value)}.")
 

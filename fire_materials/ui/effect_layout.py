@@ -24,6 +24,8 @@ def draw_effect(layout: Any, effect: Effect) -> None:
     sections: dict[str, list[Control[Any]]] = {MAIN: []}
     for control in effect.controls.declared.values():
         sections.setdefault(control.section, []).append(control)
+    for action in effect.actions:
+        sections.setdefault(action.section, [])
     _draw_section(layout, effect, MAIN, sections.pop(MAIN))
     row = layout.row(align=True)
     button(row, "copy_to_selected", effect, text="Copy to Selected", icon="DUPLICATE")
@@ -31,7 +33,7 @@ def draw_effect(layout: Any, effect: Effect) -> None:
     if not layout.enabled:
         return
     for name, controls in sections.items():
-        if any(map(effect.shows, controls)):
+        if not controls or any(map(effect.shows, controls)):
             header, body = layout.panel(f"fire_materials_{effect.type}_{name}", default_closed=True)
             header.label(text=name)
             if body:

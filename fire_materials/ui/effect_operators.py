@@ -20,8 +20,10 @@ class FIRE_MATERIALS_OT_remove(OnEffect, Operator):
     bl_idname = "fire_materials.remove"
     bl_label = "Remove Fire Effect"
 
-    def run(self, context: Any) -> None:
-        effect_of(self, context).remove()
+    def run(self, context: Any) -> list[str]:
+        effect = effect_of(self, context)
+        effect.remove()
+        return effect.notes
 
 
 class FIRE_MATERIALS_OT_make_unique(OnEffect, Operator):

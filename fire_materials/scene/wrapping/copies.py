@@ -1,0 +1,181 @@
+"""Gives the targets materials that nothing else shows, and puts the originals back afterwards."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+
+import bpy
+
+from ... import compat
+from ...errors import FireMaterialsError
+from .. import parts, stamps
+from ..transaction import assign, on_failure
+from . import fingerprint
+from .marks import SLOTS
+from .stack import layers_of
+
+
+def plain_surface(original: Any = None) -> Any:
+    """A node material that renders as an empty slot does, or as a material without nodes."""
+    material = parts.part(bpy.data.materials.new("Surface"))
+    shader = next(node for node in compat.enable_nodes(material).nodes if node.type == "BSDF_PRINCIPLED")
+    if original is not None:
+        for name, field in (("Base Color", "diffuse_color"), ("Roughness", "roughness"), ("Metallic", "metallic")):
+            setattr(material, field, getattr(original, field))
+            shader.inputs[name].default_value = getattr(original, field)
+    return material
+
+
+def own_materials(
+    objects: Collection[Any], wanted: Callable[[Any], bool], label: str, blank: Callable[[], Any] = plain_surface
+) -> Iterator[Any]:
+    """Each material of the objects that is `wanted`, or its new copy. `blank` makes one for empty slots."""
+    slots = defaultdict(list)
+    for item in objects:
+        if not item.material_slots and wanted(None):
+            _add_slot(item)
+        for slot in item.material_slots:
+            slots[slot.material].append(slot)
+    for material, showing in slots.items():
+        if not wanted(material):
+            continue
+        if material is not None and _has_nodes(material) and _is_only_in(material, showing):
+            yield material
+        else:
+            yield stand_in(blank() if material is None else _copy(material, label), material, showing)
+
+
+def stand_in(copy: Any, original: Any, slots: list[Any]) -> Any:
+    """Puts a new part in slots that show `original`, until `settle` finds it idle."""
+    copy[stamps.KEY]["unedited"] = fingerprint.of_material(copy)
+    if original is not None:
+        copy[stamps.KEY]["original"] = original
+    for slot in slots:
+        _occupy(slot, copy)
+    return copy
+
+
+def _has_nodes(material: Any) -> bool:
+    return compat.IS_5 or material.use_nodes
+
+
+def _is_only_in(material: Any, slots: list[Any]) -> bool:
+    if not material.is_editable or material.override_library or material.asset_data:
+        return False
+    holders = Counter((s.id_data if s.link == "OBJECT" else s.id_data.data, s.slot_index) for s in slots)
+    return material.users - material.use_fake_user == len(holders) and all(
+        isinstance(holder, bpy.types.Object) or holder.users - holder.use_fake_user == count
+        for (holder, _), count in holders.items()
+    )
+
+
+def _copy(material: Any, label: str) -> Any:
+    copy = parts.part(material.copy()) if _has_nodes(material) else plain_surface(material)
+    copy.name, copy.use_fake_user = f"{material.name} {label}", False
+    return copy
+
+
+def _add_slot(item: Any) -> None:
+    data = item.data
+    if not data.is_editable or data.override_library:
+        raise FireMaterialsError(f"{item.name!r} has no material slot, and its data is linked. Make that local first.")
+    data.materials.append(None)
+    data[SLOTS] = True
+    on_failure(lambda: _drop_slot(data))
+
+
+def _drop_slot(data: Any) -> None:
+    del data[SLOTS]
+    if data.materials[:] == [None]:
+        data.materials.clear()
+
+
+def _is_stand_in(material: Any) -> bool:
+    return stamps.field(material, "unedited") is not None
+
+
+def _occupy(slot: Any, copy: Any) -> None:
+    """The object holds the copy, so a shared or linked mesh stays as it is."""
+    item, link, shown = slot.id_data, slot.link, slot.material
+    assign(slot, "link", "OBJECT")
+    if not _is_stand_in(shown) and (link == "OBJECT" or slot.material is not None):
+        entry = {"link": link} | ({"hidden": slot.material} if link == "DATA" else {})
+        if SLOTS not in item:
+            item[SLOTS] = {}
+        item[SLOTS][str(slot.slot_index)] = entry
+        on_failure(lambda: _forget(slot))
+    assign(slot, "material", copy)
+
+
+def _forget(slot: Any) -> dict[str, Any]:
+    """What was noted about a slot."""
+    item = slot.id_data
+    notes = item.get(SLOTS, {})
+    entry = dict(notes.get(str(slot.slot_index), {}))
+    notes.pop(str(slot.slot_index), None)
+    if not notes:
+        item.pop(SLOTS, None)
+    return entry
+
+
+def _vacate(slot: Any, original: Any) -> None:
+    entry = {"link": "OBJECT"} if slot.link == "DATA" or _is_stand_in(original) else _forget(slot)
+    if entry.get("link") == "OBJECT":
+        slot.material = original
+    else:
+        slot.material = entry.get("hidden")
+        slot.link = "DATA"
+
+
+def settle() -> list[str]:
+    """Puts back each original whose copy no longer differs from it. Returns what to tell the user."""
+    showing = defaultdict(list)
+    for item in bpy.data.objects:
+        for slot in item.material_slots if item.is_editable else ():
+            showing[slot.material].append(slot)
+    notes = []
+    copies = [material for material in bpy.data.materials if _is_stand_in(material) and material.is_editable]
+    # A copy of a copy goes first, so that its slots pass to the copy that it came from.
+    for copy in sorted(copies, key=_generation, reverse=True):
+        original, layers = stamps.field(copy, "original"), layers_of(copy)
+        if layers == layers_of(original) and not _is_edited(copy, original):
+            for slot in showing[copy]:
+                _vacate(slot, original)
+            showing[original] += showing.pop(copy)
+            _retire(copy, original)
+        elif not layers and _is_edited(copy, original):
+            del copy[stamps.KEY]
+            for slot in showing[copy]:
+                _forget(slot)
+            notes.append(f"Kept the material {copy.name!r}, which you have edited.")
+    _drop_idle_slots()
+    return notes
+
+
+def _generation(material: Any) -> int:
+    return 1 + _generation(stamps.field(material, "original")) if _is_stand_in(material) else 0
+
+
+def _is_edited(copy: Any, original: Any) -> bool:
+    # Opening the file in another Blender changes a checksum, but the original's too.
+    now = fingerprint.of_material(copy)
+    return now != stamps.field(copy, "unedited") and (original is None or now != fingerprint.of_material(original))
+
+
+def _retire(copy: Any, original: Any) -> None:
+    if original is not None and copy.users:
+        copy.user_remap(original)
+    bpy.data.materials.remove(copy)
+
+
+def _drop_idle_slots() -> None:
+    added: dict[Any, list[Any]] = defaultdict(list)
+    item: Any
+    for item in bpy.data.objects:
+        if item.data is not None and SLOTS in item.data and item.data.is_editable:
+            added[item.data] += [slot.material for slot in item.material_slots]
+    for data, materials in added.items():
+        if not any(materials):
+            _drop_slot(data)
+        elif not any(map(_is_stand_in, materials)):
+            del data[SLOTS]

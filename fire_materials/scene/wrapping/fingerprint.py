@@ -1,0 +1,89 @@
+"""Checksums that tell whether the user has edited a material. Our own nodes and settings do not count."""
+
+from collections.abc import Iterator
+from typing import Any
+from zlib import crc32
+
+import bpy
+
+from ..slots import plain
+from .constants import is_animated, value_of
+from .marks import SETTINGS, Feeds, is_ours
+
+_NOT_THE_LOOK = {"rna_type", "node_tree", "animation_data", "preview", "paint_active_slot", "texture_paint_images"}
+_NOT_THE_LOOK |= {"texture_paint_slots", "is_active_output", "use_nodes"}
+_fields_by_type: dict[str, list[tuple[str, str]]] = {}
+
+
+def of_material(material: Any) -> str:
+    originals = {name: entry["was"] for name, entry in material.get(SETTINGS, {}).items()}
+    tree = material.node_tree
+    return _checksum(_struct(material) | originals, _action(material), tree and list(_tree(tree)))
+
+
+def of_tree(tree: Any) -> str:
+    """With the groups that it uses."""
+    return _checksum(list(_tree(tree)), _groups(tree))
+
+
+def of_wiring(tree: Any) -> str:
+    """What a wrap depends on: the links, the groups, and the values that it copies instead of holding."""
+    theirs = [node for node in tree.nodes if not is_ours(node)]
+    copied = [socket for node in theirs for socket in node.inputs if node.type == "GROUP" or socket.name == "Alpha"]
+    values = [is_animated(socket) or _value(getattr(socket, "default_value", None)) for socket in copied]
+    return _checksum(
+        _links(tree), [node.name for node in theirs if node.mute], _groups(tree), sorted(map(repr, values))
+    )
+
+
+def _checksum(*parts: object) -> str:
+    return f"{crc32(repr(parts).encode()):08x}"
+
+
+def _groups(tree: Any) -> list[str]:
+    return sorted(of_tree(n.node_tree) for n in tree.nodes if n.type == "GROUP" and n.node_tree and not is_ours(n))
+
+
+def _links(tree: Any) -> list[tuple[Any, ...]]:
+    feeds = Feeds(tree)
+    pairs = ((socket, feeds.link(socket)) for socket in feeds.links if not is_ours(socket.node))
+    return sorted(
+        (socket.node.name, socket.identifier, link.from_node.name, link.from_socket.identifier, link.is_muted)
+        for socket, link in pairs
+        if link is not None
+    )
+
+
+def _tree(tree: Any) -> Iterator[object]:
+    theirs = {node.name: node for node in tree.nodes if not is_ours(node)}
+    links = Feeds(tree).links
+    for name, node in sorted(theirs.items()):
+        values = [_value(value_of(socket, links.get(socket))) for socket in (*node.inputs, *node.outputs)]
+        yield name, node.bl_idname, node.label, node.mute, _value(getattr(node, "node_tree", 0)), _struct(node), values
+    yield _links(tree), _action(tree)
+    curves = tree.animation_data.drivers if tree.animation_data else ()
+    yield [(c.data_path, c.driver.expression) for c in curves if c.data_path.partition('"')[2].split('"')[0] in theirs]
+
+
+def _action(data: Any) -> object:
+    return _value(data.animation_data and data.animation_data.action)
+
+
+def _value(value: Any) -> object:
+    if isinstance(value, bpy.types.ID):
+        return value.name_full
+    return _struct(value) if isinstance(value, bpy.types.bpy_struct) else plain(value)
+
+
+def _struct(owner: Any) -> dict[str, object]:
+    rna = owner.bl_rna
+    if rna.identifier not in _fields_by_type:
+        base: Any = next((base for base in (bpy.types.ID, bpy.types.Node) if isinstance(owner, base)), None)
+        skipped = _NOT_THE_LOOK | set(base.bl_rna.properties.keys() if base else ())
+        _fields_by_type[rna.identifier] = [
+            (field.identifier, field.type) for field in rna.properties if field.identifier not in skipped
+        ]
+    return {
+        name: [_value(item) for item in getattr(owner, name)] if kind == "COLLECTION" else _value(getattr(owner, name))
+        for name, kind in _fields_by_type[rna.identifier]
+    }

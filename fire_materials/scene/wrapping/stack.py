@@ -1,0 +1,129 @@
+"""The layers inside one material. Any change takes them all out and puts them back in order."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ...graph.groups import label_of
+from .. import stamps
+from ..transaction import on_failure
+from . import constants, fingerprint
+from .channels import CHANNELS, Reader, Reading
+from .marks import EEVEE_SHADER, SETTINGS, Feeds, add_node, is_ours
+
+STACK = ("char", "toon", "water")
+"""From the user's shader outward."""
+
+_STEP = 260
+_SHIFT = f"{stamps.KEY}_shift"
+_CHANNEL_OF = {label_of(name): name for name in CHANNELS}
+
+Layers = Mapping[str, Any]
+"""Node groups by their place in the stack."""
+
+
+def _layer_nodes(material: Any) -> list[Any]:
+    nodes = material.node_tree.nodes if material is not None and material.node_tree else ()
+    return [node for node in nodes if node.type == "GROUP" and stamps.field(node.node_tree, "layer")]
+
+
+def layers_of(material: Any) -> dict[str, Any]:
+    return {stamps.field(node.node_tree, "layer"): node.node_tree for node in _layer_nodes(material)}
+
+
+def is_stale(material: Any) -> bool:
+    """Whether the user has rewired the material since its inputs were read."""
+    read_at = {stamps.field(node, "wiring") for node in _layer_nodes(material)}
+    return bool(read_at) and read_at != {fingerprint.of_wiring(material.node_tree)}
+
+
+def restack(material: Any, layers: Layers) -> None:
+    before = layers_of(material)
+    on_failure(lambda: restack(material, before))
+    if before:
+        _strip(material.node_tree)
+    ordered = [layers[name] for name in STACK if name in layers]
+    _set_settings(material, {k: v for layer in ordered for k, v in stamps.field(layer, "material", {}).items()})
+    if ordered:
+        _build(material, ordered)
+
+
+def _set_settings(material: Any, wanted: Mapping[str, Any]) -> None:
+    for name, entry in material.get(SETTINGS, {}).items():
+        if getattr(material, name) == entry["set"]:
+            setattr(material, name, entry["was"])
+    material.pop(SETTINGS, None)
+    if wanted:
+        material[SETTINGS] = {name: {"was": getattr(material, name), "set": value} for name, value in wanted.items()}
+        for name, value in wanted.items():
+            setattr(material, name, value)
+
+
+def _strip(tree: Any) -> None:
+    constants.release(tree)
+    feeds = Feeds(tree)
+    fed = (socket for socket, link in feeds.links.items() if is_ours(link.from_node) and not is_ours(socket.node))
+    mended = [(link.from_socket, socket) for socket in fed if (link := feeds.link(socket))]
+    for node in list(tree.nodes):
+        if is_ours(node):
+            tree.nodes.remove(node)
+        elif _SHIFT in node:
+            node.location.x -= node.pop(_SHIFT)
+    for source, socket in mended:
+        tree.links.new(source, socket)
+    animation = tree.animation_data
+    if animation and not (animation.action or animation.drivers or animation.nla_tracks):
+        tree.animation_data_clear()
+
+
+def _build(material: Any, layers: list[Any]) -> None:
+    tree = material.node_tree
+    wiring = fingerprint.of_wiring(tree)
+    sockets = [item for layer in layers for item in layer.interface.items_tree]
+    reader = Reader(material, {_CHANNEL_OF[item.name] for item in sockets if item.in_out == "INPUT"})
+    cycles, eevee = tree.get_output_node("CYCLES"), tree.get_output_node("EEVEE")
+    if cycles is None and eevee is None:
+        cycles = eevee = add_node(tree, "ShaderNodeOutputMaterial")
+    chains = {output: reader.material(output) for output in dict.fromkeys((cycles, eevee)) if output is not None}
+    if cycles == eevee and any(item.name == EEVEE_SHADER for item in sockets):
+        eevee = _eevee_output(reader, cycles)
+        chains[eevee] = chains[cycles].copy()
+    left, top = next(iter(chains)).location_absolute
+    for row, node in enumerate(reader.added):
+        node.location = (left - _STEP, top + 50 * (len(reader.added) - row))
+    for output, reading in chains.items():
+        for node in _chain(reader, layers, reading, output, is_eevee=output != cycles):
+            node[stamps.KEY]["wiring"] = wiring
+
+
+def _eevee_output(reader: Reader, general: Any) -> Any:
+    """An output for one engine wins over the user's, which is left to Cycles."""
+    output = add_node(reader.tree, "ShaderNodeOutputMaterial", target="EEVEE", is_active_output=False)
+    general.is_active_output = True
+    output.location = (general.location_absolute.x, general.location_absolute.y - 700)
+    for theirs, ours in zip(general.inputs, output.inputs, strict=True):
+        if source := reader.feeds.source(theirs):
+            reader.feed(ours, source)
+    return output
+
+
+def _chain(reader: Reader, layers: list[Any], reading: Reading, output: Any, *, is_eevee: bool) -> list[Any]:
+    left, top = output.location_absolute
+    nodes = []
+    for column, layer in enumerate(layers):
+        node = add_node(reader.tree, "ShaderNodeGroup", node_tree=layer, location=(left + column * _STEP, top))
+        nodes.append(node)
+        for socket in node.inputs:
+            if _CHANNEL_OF[socket.name] in reading:
+                reader.feed(socket, reading[_CHANNEL_OF[socket.name]])
+        reading |= {_CHANNEL_OF[socket.name]: socket for socket in node.outputs if socket.name != EEVEE_SHADER}
+        if is_eevee and EEVEE_SHADER in node.outputs:
+            reading["shader"] = node.outputs[EEVEE_SHADER]
+        if stamps.field(layer, "layer") == "toon":
+            reading["plain"] = 0.0
+        # Cycles runs whatever feeds this socket three times, for bump. So it is fed only to move the mesh.
+        if "displacement_method" in stamps.field(layer, "material", {}):
+            reader.feed(output.inputs["Displacement"], reading["displacement"])
+    reader.feed(output.inputs["Surface"], reading["shader"])
+    output[_SHIFT] = len(layers) * _STEP
+    output.location.x += output[_SHIFT]
+    return nodes
