@@ -7,7 +7,6 @@ import studio
 from studio import camera, centroid, covered, difference, overlap, render
 
 import fire_materials as fm
-from fire_materials.effects.cards import hull
 from fire_materials.scene.slots import modifier_slot
 
 
@@ -109,7 +108,7 @@ def test_twelve_in_a_row_give_no_black_boxes():
 @pytest.mark.parametrize("preset", ["torch", "campfire", "candle"])
 def test_the_hull_hugs_the_flame_and_never_cuts_it(preset):
     fire = steady(preset=preset, height=1.2, width=0.8, noise_1_strength=0.5, noise_2_strength=0.8, flicker=0)
-    slack = modifier_slot(fire.object.modifiers[0], hull.SLACK_INPUT)
+    slack = modifier_slot(fire.object.modifiers[0], "Slack")
     for elevation in (0, 35, 65, 90):
         camera(elevation=elevation, azimuth=15)
         slack.write(1.0)

@@ -28,9 +28,8 @@ class TimeControls(Controls):
 
 
 @group("Fire Clock")
-def _progress(loop_seconds: Float, hold_frames: Float) -> Float:
+def _progress(loop_seconds: Float, hold_frames: Float, rate: Float) -> Float:
     """Seconds since frame 1 or, with a loop, the fraction of it that has passed."""
-    rate = frame_rate()
     looping = loop_seconds > 0
     loop_frames = loop_seconds * rate
     frames = frame() + (_NUDGE - 1)
@@ -58,14 +57,20 @@ class Clock(NamedTuple):
     """Three unrelated numbers in 0..1 that follow the seed."""
 
     @classmethod
-    def of(cls, c: TimeControls) -> "Clock":
-        return cls(c, _progress(c.loop_seconds, c.hold_frames), fract(c.seed * (0.618034, 0.414214, 0.732051)))
+    def of(cls, c: TimeControls, rate: Float | None = None) -> "Clock":
+        """Geometry nodes cannot read the frame rate at frame 0, so there it comes in as `rate`."""
+        progress = _progress(c.loop_seconds, c.hold_frames, frame_rate() if rate is None else rate)
+        return cls(c, progress, fract(c.seed * (0.618034, 0.414214, 0.732051)))
 
     def cycles(self, rates: Triple, start: Triple, least: Scalar = 1.0) -> Vector:
         """`rates` are in turns a second. With `least` 0, a short loop stills a slow cycle."""
         c = self.controls
         return _cycles(rates, self.progress, c.speed, c.loop_seconds, c.time_offset, start, least)
 
-    def pulse(self) -> Float:
+    def pulse(self, phase: Float | None = None) -> Float:
         """The flicker that a flame and its light share, from -1 to 1."""
-        return dot(sin(self.cycles((1.31, 3.17, 7.43), self.seeded) * tau), (0.45, 0.35, 0.2))
+        start = self.seeded if phase is None else phase * (1.0, 3.7, 7.3) + self.seeded
+        return dot(sin(self.cycles((1.31, 3.17, 7.43), start) * tau), (0.45, 0.35, 0.2))
+
+
+TIME_CONTROLS = tuple(TimeControls.declared)

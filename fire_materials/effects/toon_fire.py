@@ -4,22 +4,21 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
+from ..errors import FireMaterialsError
 from ..graph.groups import Graph
-from ..graph.maths import mix, remap, saturate, smoothstep, sqrt, vector
+from ..graph.maths import remap, saturate, vector
 from ..graph.sources import UserImage, sample
 from ..graph.values import Color as ColorValue
 from ..graph.values import Float, Vector, section
 from ..textures.catalog import blobs, tongues
+from .base import AddButton
 from .cards import envelope, life
 from .cards.controls import OUTLINE, CardControls
-from .cards.fire import CardFire
+from .cards.fire import CardFire, scatter_buttons
 from .cards.projection import CardPoint, card_point
 from .clock import Clock
 from .controls import Color, Control, Integer, Number, Numbers, Option, Picture, Ramp
 
-# The summed noise that a calm root holds: just under its brightest.
-_CALM = 0.95
-_TIP_FADE = 0.14
 _WARP_SCALE = (0.085, 0.5, 0.0)
 _WARP_RATE = 0.62
 _DRIFT_RATES = (0.031, -0.023, 0.017)
@@ -28,7 +27,7 @@ _PIXEL_SLACK = 0.3
 
 class ToonControls(CardControls):
     colors = Ramp(
-        [(0, (0.85, 0.03, 0)), (0.25, (1.15, 0.2, 0)), (0.56, (2.3, 0.8, 0))],
+        [(0, (0.85, 0.03, 0)), (0.25, (1.15, 0.2, 0)), (0.56, (1.9, 0.86, 0))],
         "The bands, from the flame's edge on the left to its core on the right",
         interpolation="constant",
     )
@@ -62,9 +61,7 @@ def _own(c: ToonControls, image: UserImage, uv: Vector, *, tile: bool = True) ->
 def _mask(c: ToonControls, card: CardPoint, uv: Vector, swayed: Float) -> Float:
     if c.mask is not None:
         return _own(c, c.mask, vector(swayed + 0.5, uv.y), tile=False)
-    # Only the crease sways. The envelope stays put, which lets the hull hug it.
-    crease = remap(uv.y, card.belly, 1.0) * (abs(swayed) * (c.point * 4) + _TIP_FADE)
-    return sqrt(envelope.inside(uv, card.belly, card.taper)) * saturate(1 - crease)
+    return envelope.gradient(uv, card.belly, card.taper, swayed, c.point)
 
 
 def _flame(c: ToonControls, bare: bool) -> dict[str, Any]:
@@ -88,7 +85,7 @@ def _flame(c: ToonControls, bare: bool) -> dict[str, Any]:
         first = _own(c, c.noise_1, first_uv) if c.noise_1 else tongues(first_uv)
         second = _own(c, c.noise_2, second_uv) if c.noise_2 else blobs(second_uv)
         total = first * c.noise_1_strength + second * c.noise_2_strength
-        total = mix(_CALM, total, smoothstep(c.root * -0.15 - 0.001, c.root, uv.y))
+        total = life.rooted(total, uv.y, c.root)
     with section("Mask and bands"):
         heat = remap(total * _mask(c, card, uv, swayed), c.cutoff, 1.0)
         # Heat falls more gently toward the tips, where the same range would draw a wider line.
@@ -117,9 +114,13 @@ class ToonFire(CardFire):
     controls = ToonControls
     default_preset = "torch"
     order = 10
+    buttons = (AddButton(), *scatter_buttons("Toon Fire"))
+    crisp_smoke = True
 
     @classmethod
     def record(cls, options: Mapping[str, Any], *, bare: bool) -> Graph:
+        if options["spread"] == "skin":
+            raise FireMaterialsError("Only a flame can be a skin. For toon fire on a mesh, use overlay_fire.")
         return _graph(ToonControls.recorded_options(options, ""), bare)
 
     @classmethod

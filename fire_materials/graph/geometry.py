@@ -1,6 +1,20 @@
 """Operations that exist only in Blender's geometry trees."""
 
-from .values import Bool, Float, Geometry, Matrix, Node, Object, Rotation, Scalar, Triple, Vector, native
+from .values import (
+    Bool,
+    Float,
+    Geometry,
+    Material,
+    Matrix,
+    Node,
+    Object,
+    Rotation,
+    Scalar,
+    String,
+    Triple,
+    Vector,
+    native,
+)
 
 
 def position() -> Vector:
@@ -64,3 +78,72 @@ def only_if(condition: Bool | Float, geometry: Geometry) -> Geometry:
     """Nothing, and no work, where the condition is false."""
     inputs = {"Switch": condition, "True": geometry}
     return Geometry(native("GeometryNodeSwitch", inputs, input_type="GEOMETRY"))
+
+
+def switch(condition: Float, otherwise: Geometry, geometry: Geometry) -> Geometry:
+    inputs = {"Switch": condition, "False": otherwise, "True": geometry}
+    return Geometry(native("GeometryNodeSwitch", inputs, input_type="GEOMETRY"))
+
+
+def index() -> Float:
+    return Float(native("GeometryNodeInputIndex"))
+
+
+def normal() -> Vector:
+    return Vector(native("GeometryNodeInputNormal"))
+
+
+def named(name: str | String) -> Node:
+    """A float attribute. Its outputs are Attribute and Exists."""
+    return native("GeometryNodeInputNamedAttribute", {"Name": name})
+
+
+def random_vector(identity: Float, seed: Scalar) -> Vector:
+    """Three numbers in 0..1, the same for the same identity and seed."""
+    place = Vector(Node("combine", {0: identity, 1: seed}))
+    return Vector(native("ShaderNodeTexWhiteNoise", {"Vector": place}), "Color")
+
+
+def count(geometry: Geometry, component: str = "POINTCLOUD", output: str = "Point Count") -> Float:
+    return Float(native("GeometryNodeAttributeDomainSize", {0: geometry}, component=component), output)
+
+
+def statistics(geometry: Geometry, value: Float, domain: str = "POINT") -> Node:
+    """Its outputs include Sum, Mean, Min and Max."""
+    return native("GeometryNodeAttributeStatistic", {"Geometry": geometry, "Attribute": value}, domain=domain)
+
+
+def bounds(geometry: Geometry) -> tuple[Vector, Vector]:
+    box = native("GeometryNodeBoundBox", {0: geometry})
+    return Vector(box, "Min"), Vector(box, "Max")
+
+
+def delete(geometry: Geometry, selection: Float, domain: str = "POINT") -> Geometry:
+    return Geometry(native("GeometryNodeDeleteGeometry", {0: geometry, 1: selection}, domain=domain))
+
+
+def realize(geometry: Geometry) -> Geometry:
+    return Geometry(native("GeometryNodeRealizeInstances", {0: geometry}))
+
+
+def component(geometry: Geometry, name: str) -> Geometry:
+    """Its Mesh, Curve, Point Cloud or Instances."""
+    return Geometry(native("GeometryNodeSeparateComponents", {0: geometry}), name)
+
+
+def point(place: Triple = (0.0, 0.0, 0.0)) -> Geometry:
+    return Geometry(native("GeometryNodePoints", {"Position": place}))
+
+
+def instance_on(points: Geometry, instance: Geometry, **inputs: Triple | Float | Rotation) -> Geometry:
+    """`inputs` are any of selection, rotation and scale."""
+    named_inputs = {"Points": points, "Instance": instance} | {key.title(): value for key, value in inputs.items()}
+    return Geometry(native("GeometryNodeInstanceOnPoints", named_inputs))
+
+
+def set_material(geometry: Geometry, material: Material) -> Geometry:
+    return Geometry(native("GeometryNodeSetMaterial", {"Geometry": geometry, "Material": material}))
+
+
+def text_length(text: String) -> Float:
+    return Float(native("FunctionNodeStringLength", {0: text}))

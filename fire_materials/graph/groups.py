@@ -74,10 +74,15 @@ class Graph:
         return f"{crc32(text.encode()):08x}"
 
     @cached_property
+    def texture_reads(self) -> int:
+        return sum(n.settings["graph"].texture_reads if n.op == "call" else n.op == "sample" for n in self.nodes)
+
+    @cached_property
     def is_shareable(self) -> bool:
-        """False when it holds something that belongs to one effect: a ramp or a user's image."""
+        """False when it holds something that belongs to one effect: a ramp, or the user's image or object."""
         return not any(
             node.op == "ramp"
+            or any(hasattr(value, "session_uid") for value in node.inputs.values())
             or isinstance(node.settings.get("image"), UserImage)
             or (node.op == "call" and not node.settings["graph"].is_shareable)
             for node in self.nodes

@@ -158,6 +158,14 @@ class Matrix(Value):
     pass
 
 
+class Material(Value):
+    pass
+
+
+class String(Value):
+    pass
+
+
 class Object(Value):
     pass
 

@@ -15,6 +15,9 @@ class Source(NamedTuple):
     path: str
 
 
+SCENE_RATE = {"fps": Source(None, "render.fps"), "fps_base": Source(None, "render.fps_base")}
+
+
 def drive(owner: Any, path: str, expression: str, sources: Mapping[str, Source], index: int = -1) -> None:
     curve = owner.driver_add(path, index)
     # With no keys and no modifier the curve passes the value through.
@@ -40,7 +43,7 @@ def drive_from_graph(
     data: Any, graph: Graph, inputs: Mapping[str, tuple[Source, ...]], outputs: Mapping[str, str]
 ) -> None:
     """Drives properties of a data-block. `outputs` maps the graph's output labels to their paths."""
-    sources = {"fps": Source(None, "render.fps"), "fps_base": Source(None, "render.fps_base")}
+    sources = dict(SCENE_RATE)
     terms: dict[str, Terms] = {}
     for name, parts in inputs.items():
         terms[name] = (name,) if len(parts) == 1 else tuple(f"{name}_{axis}" for axis in "xyz")

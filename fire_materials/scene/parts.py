@@ -86,16 +86,17 @@ class Builder:
         self.images = images or {}
 
     def group(self, graph: Graph, tree_type: str) -> Any:
-        def make(name: str) -> Any:
-            tree = part(bpy.data.node_groups.new(name, tree_type))  # type: ignore[arg-type]
-            tree.description = graph.description.partition("\n")[0]
-            declare_interface(tree, graph)
-            TreeWriter(tree, graph, self).write()
-            return tree
-
         if not graph.is_shareable:
-            return make(graph.name)
-        return shared(bpy.data.node_groups, graph.name, f"{tree_type} {graph!r}", make)
+            return self._new_group(graph, tree_type)
+        key = f"{tree_type} {graph!r}"
+        return shared(bpy.data.node_groups, graph.name, key, lambda _: self._new_group(graph, tree_type))
+
+    def _new_group(self, graph: Graph, tree_type: Any) -> Any:
+        tree = part(bpy.data.node_groups.new(graph.name, tree_type))
+        tree.description = graph.description.partition("\n")[0]
+        declare_interface(tree, graph)
+        TreeWriter(tree, graph, self).write()
+        return tree
 
     def image(self, image: Texture | UserImage) -> Any:
         if isinstance(image, UserImage):
@@ -111,6 +112,25 @@ class Builder:
         return material
 
 
+def shared_material(graph: Graph, *, blended: bool = False) -> Any:
+    """The file's one material for a graph that takes all it needs from attributes."""
+
+    def make(name: str) -> Any:
+        material = unlit(Builder().material(graph, name))
+        material.surface_render_method = "BLENDED" if blended else "DITHERED"
+        return material
+
+    return shared(bpy.data.materials, graph.name, repr(graph), make)
+
+
+def unlit(material: Any, *, two_sided: bool = False) -> Any:
+    """Sampling many see-through emitters as lights doubles Cycles' time, for no better picture."""
+    material.use_backface_culling = not two_sided
+    if hasattr(material, "cycles"):
+        material.cycles.emission_sampling = "NONE"
+    return material
+
+
 def user_image(tree: Any, control: str) -> Any:
     """The image that a generated tree reads for a control, or None where it uses the built-in one."""
     node = tree.nodes.get(control)
@@ -124,3 +144,14 @@ def delete_object(carrier: Any) -> None:
         child.parent = None
         child.matrix_world = placed
     bpy.data.objects.remove(carrier)
+
+
+def carrier_mesh() -> Any:
+    """Empty, with one material slot, for an object whose modifier makes the geometry."""
+
+    def make(name: str) -> Any:
+        mesh = part(bpy.data.meshes.new(name))
+        mesh.materials.append(None)
+        return mesh
+
+    return shared(bpy.data.meshes, "Fire", "carrier", make)

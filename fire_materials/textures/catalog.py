@@ -39,3 +39,6 @@ tongues = noise_field("Fire Tongues", 256, lambda noise: noise.tongues(256, seed
 
 blobs = noise_field("Fire Blobs", 128, lambda noise: noise.smooth(128, seed=2, waves=3.5))
 """About 3.5 soft waves across."""
+
+clouds = noise_field("Fire Clouds", 256, lambda noise: noise.smooth(256, seed=7, waves=4, octaves=3))
+"""Three octaves, from 4 waves across."""

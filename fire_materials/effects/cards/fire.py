@@ -9,23 +9,37 @@ import bpy
 
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
-from ...scene import parts, settings, stamps
-from ...scene.slots import PropertySlot, Slot, change, modifier_slot
+from ...scene import drivers, parts, settings, stamps
+from ...scene.slots import Slot
 from ...scene.transaction import assign, atomic
-from ..base import Effect
+from .. import embers, targets
+from ..base import Action, AddButton, Effect
 from ..controls import Control
-from ..placement import Placement
-from . import hull, light
-from .controls import HULL, OUTLINE, PARTS, CardControls
+from ..modifiers import Body
+from ..placement import OBJECT_ARGUMENTS, Placement
+from . import body, light, overdraw, own_layer, scatter, smoke
+from .controls import IN_MODIFIER, SCATTER, CardControls
 from .material import FireMaterial
 
-_GEOMETRY = "GeometryNodeTree"
-_LAYERS_PER_HULL = 2
+_SHOWN_WITH = {"light": "light", "ember": "embers", "smoke": "smoke"}
+
+
+def scatter_buttons(label: str) -> tuple[AddButton, ...]:
+    return (
+        AddButton(f"Scatter {label}", "Many flames along the selected curves or over the selected surfaces", True),
+        AddButton(f"{label} on Each Selected", "One flame on top of each selected object", True, {"spread": "tops"}),
+    )
 
 
 class CardFire(Effect):
     controls: ClassVar[type[CardControls]]
+    arguments = (*OBJECT_ARGUMENTS, "target")
     settings_used = (settings.TRANSPARENT_BOUNCES,)
+    crisp_smoke: ClassVar[bool] = False
+    actions = (
+        Action("toggle_overdraw", "Overdraw View", "Show or hide where the scene's fires pile up", "Render", "XRAY"),
+        Action("move_to_own_layer", "Own View Layer", "Render this fire by itself", "Render", "RENDERLAYERS"),
+    )
 
     @classmethod
     @abstractmethod
@@ -38,20 +52,24 @@ class CardFire(Effect):
         return 0.0
 
     @classmethod
+    def build_for(cls, options: Mapping[str, Any]) -> body.Build:
+        return body.Build(options["embers"], options["smoke"], options["spread"])
+
+    @classmethod
     def create(cls, values: dict[str, Any], placement: Placement) -> Self:
-        body = parts.Builder().group(hull.graph(), _GEOMETRY)
-        body[stamps.KEY].update({"role": "body", "layers": _LAYERS_PER_HULL})
-        carrier = placement.new_object(cls.label, parts.shared(bpy.data.meshes, "Fire", "carrier", _carrier_mesh))
+        values = values | {"spread": _spread(values, placement.target, cls.controls)}
+        carrier = placement.new_object(cls.label, parts.carrier_mesh())
         stamps.stamp(carrier, type=cls.type)
         carrier.visible_shadow = False
         material = FireMaterial.create(carrier.name, cls.controls, partial(cls.record, bare=False), values, bare=False)
         carrier.material_slots[0].link = "OBJECT"
         carrier.material_slots[0].material = material.data
-        carrier.modifiers.new("Fire", "NODES").node_group = body
+        if placement.target:
+            targets.attach(carrier, placement.target, targets.with_top)
         fire = cls(carrier)
-        shape = (c for c in cls.controls.declared.values() if c.owner in (HULL, OUTLINE))
+        fire.fit_body(material, values)
+        shape = (c for c in cls.controls.declared.values() if c.owner in IN_MODIFIER)
         fire.write({c.name: values[c.name] for c in shape if values[c.name] != c.default})
-        fire._fit_hull(values)
         if values["light"]:
             fire._set_light(light.create(material))
         fire.notes = settings.allow_transparency(placement.scene)
@@ -63,8 +81,7 @@ class CardFire(Effect):
 
     @classmethod
     def next_seed(cls) -> int:
-        body = bpy.data.node_groups.get(hull.graph().name)
-        return 0 if body is None else body.users % 100_000
+        return sum(tree.users for tree in bpy.data.node_groups if stamps.field(tree, "role") == "body") % 100_000
 
     @property
     def material(self) -> Any:
@@ -75,60 +92,115 @@ class CardFire(Effect):
     @property
     def light(self) -> Any:
         """The light object, or None."""
-        slot = modifier_slot(self._modifier("body"), hull.LIGHT_INPUT)
-        return slot.read() if slot else None
+        return Body(self._alive()).get("light_object")
 
-    def _modifier(self, role: str) -> Any:
-        for modifier in self.carrier.modifiers:
-            if modifier.type == "NODES" and stamps.field(modifier.node_group, "role") == role:
-                return modifier
-        return None
+    @property
+    def build(self) -> body.Build:
+        embers, smoke, by_distance = map(bool, Body(self.carrier).field("build", (False,) * 3))
+        return body.Build(embers, smoke, Body(self.carrier).field("spread", "auto"), by_distance)
 
     def slot(self, control: Control[Any]) -> Slot | None:
-        if control.owner in (HULL, OUTLINE):
-            return modifier_slot(self._modifier("body"), control.label)
+        if control.owner in IN_MODIFIER:
+            return Body(self.carrier).slot(control.name)
         return FireMaterial(self.material).slot(control)
 
     def option(self, control: Control[Any]) -> Any:
-        return self.light is not None if control.name == "light" else FireMaterial(self.material).option(control)
+        if control.name == "light":
+            return self.light is not None
+        if control.name in body.Build._fields:
+            return getattr(self.build, control.name)
+        return FireMaterial(self.material).option(control)
+
+    def write(self, values: Mapping[str, Any], *, required: bool = False) -> None:
+        if values.get("vertex_group"):
+            targets.check_vertex_group(targets.of(self.carrier), values["vertex_group"])
+        super().write(values, required=required)
 
     def restructure(self, options: dict[str, Any]) -> None:
-        material = self._whole_material()
-        declared = self.controls.declared
-        if any(declared[name].owner != PARTS for name in options):
-            values = self.values() | options
+        material, values = self.whole_material(), self.values() | options
+        if "spread" in options:
+            values["spread"] = _spread(values, targets.of(self.carrier), self.controls)
+        if options.keys() - {"light"}:
+            if values["spread"] != self["spread"] and "skin" in (values["spread"], self["spread"]) and self.sharers():
+                raise FireMaterialsError("This fire shares its material. Make it unique first.")
             material.rebuild(self.controls, partial(self.record, bare=False), values)
             for fire in self._family():
-                fire._fit_hull(values)
+                fire.fit_body(material, values if fire == self else fire.values())
+            self.notes += settings.allow_transparency(bpy.context.scene)
         if "light" in options:
             self._set_light(light.create(material) if options["light"] else None)
+
+    def fit_body(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
+        """Gives the modifier the group, the materials and the drivers that these options call for."""
+        build, modifier = self.build_for(options), Body(self.carrier)
+        if modifier.modifier:
+            modifier.unfollow(*body.FOLLOWED, "far_distance")
+        flags = [build.embers, build.smoke, build.by_distance]
+        modifier.use(body.graph(build), layers=build.layers, build=flags, spread=build.spread)
+        modifier.set("slack", self.slack(options))
+        if build != body.Build():
+            modifier.follow({n: drivers.Source(material.data, material.control_path(n)) for n in body.FOLLOWED})
+            modifier.set("ember_material", embers.material() if build.embers else None)
+            modifier.set("smoke_material", smoke.material() if build.smoke else None)
+            modifier.set("crisp_smoke", float(self.crisp_smoke))
+            modifier.set("far_material", None)
 
     def dismantle(self) -> None:
         light.release(self.light)
         parts.delete_object(self.carrier)
+        own_layer.tidy()
 
     def shows(self, control: Control[Any]) -> bool:
-        return not control.name.startswith("light_") or self.light is not None
+        if control.section == "Scatter":
+            spread = self.build.spread
+            unused = {"tops": ("count", "vertex_group"), "curve": ("vertex_group",)}.get(spread, ())
+            return spread != "auto" and control.name not in unused
+        switch = _SHOWN_WITH.get(control.name.partition("_")[0])
+        return switch in (None, control.name) or self[switch]
+
+    def status(self) -> list[str]:
+        build, front = self.build, FireMaterial(self.material).front
+        if front is None:
+            return ["Its material was replaced"]
+        layers, reads = 1 + build.embers + build.smoke, stamps.field(front.node_tree, "reads", 0) + 2 * build.smoke
+        return [f"{layers} layer{'s' * (layers > 1)}, {reads} texture reads"]
+
+    def toggle_overdraw(self) -> None:
+        """Shows or hides, in the viewport only, where the scene's fires pile up."""
+        objects = bpy.context.scene.objects  # type: ignore[union-attr]
+        overdraw.toggle([item for item in objects if item.is_editable and stamps.KEY in item and Body(item).modifier])
+
+    def move_to_own_layer(self) -> None:
+        """Moves it to a collection that one view layer shows alone, and the others only as light."""
+        self._editable()
+        self.notes = own_layer.adopt(bpy.context.scene, self.carrier)
 
     def sharers(self) -> int:
         material = self.material
         return 0 if material is None else material.users - material.use_fake_user - 1
 
+    def needs_own_copy(self) -> bool:
+        # After the user copies the material themselves, the light still follows the old one.
+        return self.sharers() > 0 or (self.light is not None and not light.follows(self.light, self.material))
+
     def make_unique(self) -> None:
         self._editable()
         with atomic():
-            material = self._whole_material()
+            material = self.whole_material()
             if self.sharers():
                 material = material.copy()
                 material.data.name = self.name
                 assign(self.carrier.material_slots[0], "material", material.data)
+            self.fit_body(material, self.values())
             if self.light is not None:
                 self._set_light(light.create(material))
         parts.sweep()
 
-    def needs_own_copy(self) -> bool:
-        # After the user copies the material themselves, the light still follows the old one.
-        return self.sharers() > 0 or (self.light is not None and not light.follows(self.light, self.material))
+    def whole_material(self) -> FireMaterial:
+        material = FireMaterial(self.material)
+        if material.front is None:
+            raise FireMaterialsError(f"The material of {self.name!r} no longer has its {self.label} group.")
+        return material
 
     def _family(self) -> list[Self]:
         """This fire and those that share its material."""
@@ -137,28 +209,15 @@ class CardFire(Effect):
         fires = (fire for candidate in bpy.data.objects for fire in self.on_object(candidate))
         return [fire for fire in fires if fire.material == self.material and fire.carrier.is_editable]
 
-    def _whole_material(self) -> FireMaterial:
-        material = FireMaterial(self.material)
-        if material.front is None:
-            raise FireMaterialsError(f"The material of {self.name!r} no longer has its {self.label} group.")
-        return material
-
-    def _body_input(self, label: str) -> PropertySlot:
-        slot = modifier_slot(self._modifier("body"), label)
-        if slot is None:
-            raise FireMaterialsError(f"{self.name!r} no longer has its Fire modifier.")
-        return slot
-
-    def _fit_hull(self, options: Mapping[str, Any]) -> None:
-        change(self._body_input(hull.SLACK_INPUT), self.slack(options))
-
     def _set_light(self, holder: Any) -> None:
         light.release(self.light)
-        change(self._body_input(hull.LIGHT_INPUT), holder)
+        Body(self.carrier).set("light_object", holder)
 
 
-def _carrier_mesh(name: str) -> Any:
-    """Empty, with one material slot. The modifier makes the geometry."""
-    mesh = parts.part(bpy.data.meshes.new(name))
-    mesh.materials.append(None)
-    return mesh
+def _spread(values: Mapping[str, Any], objects: Any, controls: type[CardControls]) -> str:
+    if objects:
+        return scatter.choose(values["spread"], objects)
+    for name, control in controls.declared.items():
+        if (control.owner == SCATTER or name == "spread") and values.get(name, control.default) != control.default:
+            raise FireMaterialsError(f"{name} is for a scattered fire. Add the fire with a target.")
+    return "auto"

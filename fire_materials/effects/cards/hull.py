@@ -5,21 +5,20 @@ shader draws the flame on this hull as if on a card that faces each ray. The hul
 the shader's object space is flame space.
 """
 
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...graph import geometry as geo
-from ...graph.groups import Graph, Port, group
+from ...graph.groups import group
 from ...graph.maths import length, maximum, minimum, mix, mix_vector, normalize, saturate, vector
-from ...graph.values import Float, Geometry, Object, Rotation, Vector, native, section
-from .controls import HULL, OUTLINE, CardControls
+from ...graph.values import Float, Geometry, Rotation, Scalar, Vector, native
 from .envelope import half_width
 
 SHAPE_ATTRIBUTE = "fire_shape"
 LEAN_ATTRIBUTE = "fire_lean"
-LIGHT_INPUT = "Light Object"
-SLACK_INPUT = "Slack"
-LIGHT_HEIGHT = 0.45
+PHASE_ATTRIBUTE = "fire_phase"
+FAR_ATTRIBUTE = "fire_far"
+SKIN_ATTRIBUTE = "fire_level"
+PLACE_ATTRIBUTE = "fire_place"
 
 _SIDES, _RINGS = 12, 8
 # Flat faces cut inside the round envelope by this much.
@@ -29,7 +28,7 @@ _FLAT_DEPTH = 0.002
 
 
 @group("Fire Hull")
-def revolved(belly: Float, taper: Float, slack: Float, lean: Vector) -> Geometry:
+def revolved(belly: Scalar, taper: Scalar, slack: Scalar, lean: Vector) -> Geometry:
     """The envelope as a closed mesh. At a slack of 1 it is a cylinder round the whole card."""
     sphere = Geometry(native("GeometryNodeMeshUVSphere", {"Segments": _SIDES, "Rings": _RINGS}))
     point = geo.position()
@@ -56,29 +55,12 @@ def stance(upright: Float, wind: Vector) -> Stance:
     return Stance(rotation, geo.rotate(local_wind, geo.inverse(rotation)))
 
 
-def _body(inputs: dict[str, Any]) -> dict[str, Geometry]:
-    c = CardControls(inputs)
-    with section("Stand and lean"):
-        rotation, wind = stance(c.upright, c.wind)
-        slenderness = c.height / c.width
-        lean = wind * vector(slenderness, slenderness * c.facing)
-    with section("Hull, with what the shader needs to know"):
-        hull = geo.as_instance(revolved(c.belly, c.taper, inputs["slack"], lean))
-        hull = geo.store(hull, SHAPE_ATTRIBUTE, vector(c.belly, c.taper, slenderness), "INSTANCE")
-        hull = geo.store(hull, LEAN_ATTRIBUTE, lean, "INSTANCE")
-        hull = geo.transform(hull, scale=vector(c.width, c.width * mix(_FLAT_DEPTH, 1.0, c.facing), c.height))
-    with section("Light"):
-        light = geo.object_info(inputs["light_object"], as_instance=True).output(Geometry, "Geometry")
-        light = geo.transform(light, translation=(wind * LIGHT_HEIGHT**2 + (0.0, 0.0, LIGHT_HEIGHT)) * c.height)
-    return {"Geometry": geo.transform(geo.join(hull, light), rotation=rotation)}
-
-
-@cache
-def graph() -> Graph:
-    hidden = (("hide_in_modifier", True),)
-    ports = [
-        Port("light_object", LIGHT_INPUT, Object, settings=hidden),
-        Port("slack", SLACK_INPUT, Float, settings=hidden),
-        *CardControls.ports(HULL, OUTLINE),
-    ]
-    return Graph("Fire Body", "The mesh that a flame is drawn on, and its light", ports, _body)
+@group("Fire Card")
+def card(size: Vector, belly: Scalar, taper: Scalar, slack: Scalar, facing: Scalar, wind: Vector) -> Geometry:
+    """A hull of this width (X) and height (Z), with what the shader needs to know."""
+    slenderness = size.z / size.x
+    lean = wind * vector(slenderness, slenderness * facing)
+    hull = geo.as_instance(revolved(belly, taper, slack, lean))
+    hull = geo.store(hull, SHAPE_ATTRIBUTE, vector(belly, taper, slenderness), "INSTANCE")
+    hull = geo.store(hull, LEAN_ATTRIBUTE, lean, "INSTANCE")
+    return geo.transform(hull, scale=vector(size.x, size.x * mix(_FLAT_DEPTH, 1.0, facing), size.z))

@@ -1,19 +1,23 @@
 """How a flame grows with `amount`, pulses, and differs from its neighbours."""
 
 from ...graph import shading
-from ...graph.maths import maximum, sqrt, vector
+from ...graph.maths import maximum, mix, smoothstep, sqrt, vector
 from ...graph.values import Float, Vector
 from ..clock import Clock
 from .controls import CardControls
+from .hull import PHASE_ATTRIBUTE
 
 _DEEPEST_DIP = 0.22
+# What a calm root holds in place of noise: just under its brightest.
+_CALM = 0.95
 
 
 def grown(uv: Vector, c: CardControls, clock: Clock) -> Vector:
     """Card coordinates for a flame that shrinks toward its foot, so it never leaves its hull."""
     size = maximum(sqrt(c.amount), 1e-4)
+    phase = shading.attribute(PHASE_ATTRIBUTE, "INSTANCER").output(Float, "Fac")
     dip = c.flicker * (_DEEPEST_DIP / 2)
-    return uv / (vector(1.0, clock.pulse() * dip + (1 - dip), 1.0) * size)
+    return uv / (vector(1.0, clock.pulse(phase) * dip + (1 - dip), 1.0) * size)
 
 
 def pattern_start(c: CardControls, clock: Clock) -> Vector:
@@ -24,3 +28,8 @@ def pattern_start(c: CardControls, clock: Clock) -> Vector:
 def climbed(height: Float, acceleration: Float) -> Float:
     """Height in the noise. It is stretched toward the top, so shapes speed up as they climb."""
     return height * (acceleration * 0.7 + 1) / (maximum(height, 0.0) * acceleration + 1)
+
+
+def rooted(noise: Float, height: Float, root: Float) -> Float:
+    """The noise, calmed toward the foot."""
+    return mix(_CALM, noise, smoothstep(root * -0.15 - 0.001, root, height))

@@ -13,13 +13,11 @@ from ...graph.groups import Graph, Port
 from ...graph.maths import maximum, mix_vector, sqrt, vector
 from ...graph.values import Float, Vector
 from ...scene import drivers, parts
-from ..clock import Clock
+from ..clock import TIME_CONTROLS, Clock
 from .controls import CardControls
 from .material import FireMaterial
 
-_CONTROLS = (
-    "amount", "speed", "seed", "loop_seconds", "time_offset", "hold_frames", "flicker", "light_power", "light_radius",
-)  # fmt: skip
+_CONTROLS = (*TIME_CONTROLS, "amount", "flicker", "light_power", "light_radius")
 # A driver cannot count a ramp's stops, and complains of one that is missing.
 _STOPS = ("first_stop", "second_stop")
 _OUTPUTS = {"Power": "energy", "Color": "color", "Radius": "shadow_soft_size"}

@@ -52,12 +52,9 @@ class FireMaterial:
 
         def build(name: str) -> Any:
             data = _builder(controls, values).material(_wiring(front, bare), name)
-            _mark_options(next(n for n in data.node_tree.nodes if n.type == "GROUP").node_tree, controls, values)
-            data.use_backface_culling = not bare
+            _mark_options(next(n for n in data.node_tree.nodes if n.type == "GROUP").node_tree, front, controls, values)
             data.diffuse_color = _SOLID_VIEW_COLOR
-            if hasattr(data, "cycles"):
-                data.cycles.emission_sampling = "NONE"
-            return data
+            return parts.unlit(data, two_sided=bare)
 
         if bare or not front.is_shareable:
             made = cls(build(name))
@@ -96,8 +93,9 @@ class FireMaterial:
     def rebuild(self, controls: type[Controls], record: Recorder, options: Mapping[str, Any]) -> None:
         """Swaps the group for one with other options. Its sockets keep their values and keyframes."""
         assert self.front is not None
-        tree = _builder(controls, options).group(record(options), _SHADER)
-        _mark_options(tree, controls, options)
+        graph = record(options)
+        tree = _builder(controls, options).group(graph, _SHADER)
+        _mark_options(tree, graph, controls, options)
         assign(self.front, "node_tree", tree)
 
     def copy(self) -> "FireMaterial":
@@ -124,7 +122,8 @@ def _builder(controls: type[Controls], values: Mapping[str, Any]) -> parts.Build
     return parts.Builder({n: values[n] for n, c in controls.declared.items() if isinstance(c, Picture)})
 
 
-def _mark_options(tree: Any, controls: type[Controls], values: Mapping[str, Any]) -> None:
+def _mark_options(tree: Any, graph: Graph, controls: type[Controls], values: Mapping[str, Any]) -> None:
+    tree[stamps.KEY]["reads"] = graph.texture_reads
     tree[stamps.KEY]["options"] = {
         name: values[name]
         for name, control in controls.declared.items()

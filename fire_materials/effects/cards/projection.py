@@ -23,7 +23,7 @@ def _snapped(uv: Vector, rows: Scalar, slenderness: Scalar) -> Vector:
 
 
 @group("Fire Facing")
-def _facing(rows: Scalar, *, pixelated: bool) -> CardPoint:
+def facing(rows: Scalar, *, pixelated: bool) -> CardPoint:
     """Projects the hull onto a card that faces the ray."""
     with section("Axes of the card"):
         to_viewer = normalize(shading.to_object_space(shading.surface("Incoming")))
@@ -57,6 +57,6 @@ def _facing(rows: Scalar, *, pixelated: bool) -> CardPoint:
 def card_point(c: CardControls, *, bare: bool, rows: Float | None = None) -> CardPoint:
     """A bare material has no hull, and fills the mesh's UV square. `rows` snaps to pixels."""
     if not bare:
-        return _facing(rows if rows is not None else 0.0, pixelated=rows is not None)
+        return facing(rows if rows is not None else 0.0, pixelated=rows is not None)
     uv = shading.coordinates("UV") - (0.5, 0.0, 0.0)
     return CardPoint(uv if rows is None else _snapped(uv, rows, 1.0), c.belly, c.taper)

@@ -1,0 +1,22 @@
+"""A control that holds a name."""
+
+from pathlib import Path
+from typing import Any
+
+from ..graph.values import String
+from .controls import Control
+
+
+class Text(Control[String]):
+    kind, socket = "text", String
+
+    def __init__(self, tooltip: str, section: str, **more: Any) -> None:
+        super().__init__("", tooltip, section, **more)
+
+    def parse(self, value: Any, folder: Path | None = None) -> str:
+        if not isinstance(value, str) or not value.isprintable():
+            raise self.refuse(value, "a name")
+        return value
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"keyframes": False}
