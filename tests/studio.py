@@ -129,10 +129,17 @@ def median_saturation(picture):
     return float(np.median(1 - colors.min(axis=1) / np.maximum(colors.max(axis=1), 1e-6)))
 
 
+def _is_template(data):
+    return data.id_type == "MATERIAL" and data.name.startswith(".") and not data.users
+
+
 def inventory():
-    """The names of all data that an effect could leave behind."""
+    """The names of all data that an effect could leave behind, but for templates, which are never saved."""
     kinds = ("objects", "meshes", "materials", "node_groups", "images", "lights", "collections", "curves")
-    return {kind: sorted(d.name for d in getattr(bpy.data, kind) if d.name != "Render Result") for kind in kinds}
+    return {
+        kind: sorted(d.name for d in getattr(bpy.data, kind) if d.name != "Render Result" and not _is_template(d))
+        for kind in kinds
+    }
 
 
 def reopen(folder):

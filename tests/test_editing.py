@@ -72,4 +72,4 @@ def test_appended_or_linked_into_another_file(link, tmp_path):
     else:
         fire["speed"] = 2
         fire.remove()
-        assert not bpy.data.objects
+        assert [item.type for item in bpy.data.objects] == ["CAMERA"]

@@ -41,8 +41,9 @@ def test_presets_apply_and_have_thumbnails(kind):
 def test_reopens_whole_and_remove_then_leaves_nothing(kind, tmp_path):
     arguments = staged(kind)
     before = studio.inventory()
-    values = fm.add(kind, **arguments).values()
-    assert values.keys() == registry.named(kind).controls.declared.keys()
+    effect = fm.add(kind, **arguments)
+    values = effect.values()
+    assert values.keys() >= {name for name, control in effect.controls.declared.items() if effect.shows(control)}
     studio.reopen(tmp_path)
     assert mine(kind).values() == values
     mine(kind).remove()

@@ -6,9 +6,10 @@ from typing import Any
 from ..errors import FireMaterialsError, unknown
 from ..graph import geometry as geo
 from ..graph.groups import Graph, group
-from ..graph.maths import mix_vector, vector
-from ..graph.values import Float, Geometry, Object, String, Vector
+from ..graph.maths import mix, mix_vector, vector
+from ..graph.values import Float, Geometry, Object, Scalar, String, Vector, native
 from ..scene import parts, stamps
+from ..scene.drivers import Source, drive
 
 MOST_TARGETS = 2000
 WITH_GEOMETRY = ("MESH", "CURVE", "FONT", "SURFACE", "META", "CURVES")
@@ -16,19 +17,29 @@ WITH_GEOMETRY = ("MESH", "CURVE", "FONT", "SURFACE", "META", "CURVES")
 _BATCH = 40
 
 
-def attach(carrier: Any, objects: Sequence[Any], read: Callable[[Any], Geometry]) -> None:
-    """Gives the carrier a modifier that joins `read(object)` for all the objects."""
+Reader = Callable[[Any, Scalar, Scalar], Geometry]
+"""A group that takes an object, and whether it counts in the viewport and in renders."""
+
+
+def attach(carrier: Any, objects: Sequence[Any], read: Reader, *, while_visible: bool = False) -> None:
+    """Gives the carrier a modifier that joins what `read` makes of each object."""
     if len(objects) > MOST_TARGETS:
         raise FireMaterialsError(f"One effect takes at most {MOST_TARGETS:,} objects, not {len(objects):,}.")
     tree = parts.Builder().group(_joined(objects, read), "GeometryNodeTree")
     tree[stamps.KEY]["role"] = "targets"
     carrier.modifiers.new("Fire Targets", "NODES").node_group = tree
+    for node in readers(carrier):
+        target = node.inputs[0].default_value
+        for socket, path in zip(node.inputs[1:], ("hide_viewport", "hide_render"), strict=True):
+            # Our node keeps a deleted object alive, as its last user.
+            sources = {"users": Source(target, "original.users"), "hidden": Source(target, path)}
+            drive(socket, "default_value", "users > 1" + " and not hidden" * while_visible, sources)
 
 
-def _joined(objects: Sequence[Any], read: Callable[[Any], Geometry]) -> Graph:
+def _joined(objects: Sequence[Any], read: Reader) -> Graph:
     def body(_: object) -> dict[str, Geometry]:
         if len(objects) <= _BATCH:
-            return {"Geometry": geo.join(*map(read, objects))}
+            return {"Geometry": geo.join(*(read(item, 1.0, 1.0) for item in objects))}
         batches = (objects[start : start + _BATCH] for start in range(0, len(objects), _BATCH))
         return {"Geometry": geo.join(*(_joined(batch, read)()["Geometry"] for batch in batches))}
 
@@ -67,7 +78,7 @@ def check_vertex_group(objects: Sequence[Any], name: str) -> None:
 
 
 @group("Fire Target")
-def with_top(target: Object) -> Geometry:
+def with_top(target: Object, in_viewport: Scalar, in_render: Scalar) -> Geometry:
     """An object's geometry, and a point on top of it."""
     info = geo.object_info(target, relative=True)
     geometry = geo.realize(info.output(Geometry, "Geometry"))
@@ -75,7 +86,12 @@ def with_top(target: Object) -> Geometry:
     middle = (low + high) * 0.5
     has_size = (high - low).x + (high - low).y + (high - low).z > 0
     top = mix_vector(info.output(Vector, "Location"), vector(middle.x, middle.y, high.z), has_size)
-    return geo.join(geo.component(geometry, "Mesh"), geo.component(geometry, "Curve"), geo.point(top))
+    whole = geo.join(geo.component(geometry, "Mesh"), geo.component(geometry, "Curve"), geo.point(top))
+    return geo.only_if(counts(in_viewport, in_render), whole)
+
+
+def counts(in_viewport: Scalar, in_render: Scalar) -> Float:
+    return mix(in_render, in_viewport, Float(native("GeometryNodeIsViewport")))
 
 
 def weight(vertex_group: String) -> Float:

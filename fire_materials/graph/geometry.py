@@ -147,3 +147,10 @@ def set_material(geometry: Geometry, material: Material) -> Geometry:
 
 def text_length(text: String) -> Float:
     return Float(native("FunctionNodeStringLength", {0: text}))
+
+
+def wear_first_slot(mesh: Geometry) -> Geometry:
+    """Gives every face the material in the object's first slot, which must be linked to the object."""
+    # An empty Set Material makes sure that the mesh has a slot for the object's to override.
+    slotted = Geometry(native("GeometryNodeSetMaterial", {"Geometry": mesh}))
+    return Geometry(native("GeometryNodeSetMaterialIndex", {"Geometry": slotted}))

@@ -87,3 +87,16 @@ def add_card(material, location, width: float = 0.7, height: float = 1.25):
     facing.target, facing.track_axis, facing.lock_axis = bpy.context.scene.camera, "TRACK_NEGATIVE_Y", "LOCK_Z"
     bpy.context.scene.collection.objects.link(card)
     return card
+
+
+def flame_material(source: str):
+    """Its alpha range is set so that a card hides as much as our torch does."""
+    tree = Tree(source)
+    if source == "constant":
+        return tree.finish((1, 0.2, 0, 1), 1, 0.36)
+    vertical = tree.math("SUBTRACT", 1, tree.node("SeparateXYZ", tree.uv).outputs[1], use_clamp=True)
+    broad, detail = tree.scrolled_noise((0, -0.7, 0), 5), tree.scrolled_noise((0.1, -1.2, 0), 12)
+    mask = tree.math("MULTIPLY_ADD", vertical, broad, tree.math("MULTIPLY", detail, 0.2), use_clamp=True)
+    heat = tree.smoothstep(0.45, 0.7, mask)
+    color = tree.mix(heat, (0.9, 0.08, 0, 1), (1, 0.7, 0.2, 1))
+    return tree.finish(color, tree.math("MULTIPLY_ADD", heat, 1.6, 0.7), tree.smoothstep(0.35, 0.47, mask))

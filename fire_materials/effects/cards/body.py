@@ -100,7 +100,7 @@ def _skin(source: Geometry, height: Float) -> Geometry:
     mesh = geo.store(mesh, hull.SKIN_ATTRIBUTE, remap(geo.position().z, low.z, high.z + 1e-6))
     mesh = geo.set_position(mesh, geo.normal() * (length(high - low) * 0.001) + geo.position())
     mesh = geo.store(mesh, hull.PLACE_ATTRIBUTE, geo.position() / height)
-    return Geometry(native("GeometryNodeSetMaterialIndex", {"Geometry": mesh}))
+    return geo.wear_first_slot(mesh)
 
 
 def _full(inputs: dict[str, Any], build: Build) -> dict[str, Geometry]:

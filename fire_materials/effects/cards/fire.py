@@ -36,7 +36,7 @@ class CardFire(Effect):
     arguments = (*OBJECT_ARGUMENTS, "target")
     settings_used = (settings.TRANSPARENT_BOUNCES,)
     crisp_smoke: ClassVar[bool] = False
-    actions = (
+    actions: ClassVar[tuple[Action, ...]] = (
         Action("toggle_overdraw", "Overdraw View", "Show or hide where the scene's fires pile up", "Render", "XRAY"),
         Action("move_to_own_layer", "Own View Layer", "Render this fire by itself", "Render", "RENDERLAYERS"),
     )
@@ -167,7 +167,7 @@ class CardFire(Effect):
 
     def toggle_overdraw(self) -> None:
         """Shows or hides, in the viewport only, where the scene's fires pile up."""
-        objects = bpy.context.scene.objects  # type: ignore[union-attr]
+        objects: Any = bpy.context.scene.objects  # type: ignore[union-attr]
         overdraw.toggle([item for item in objects if item.is_editable and stamps.KEY in item and Body(item).modifier])
 
     def move_to_own_layer(self) -> None:

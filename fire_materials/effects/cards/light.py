@@ -70,7 +70,6 @@ def release(holder: Any) -> None:
     if holder is not None and holder.library is None:
         for collection in holder.users_collection:
             collection.objects.unlink(holder)
-        holder.use_extra_user = False
 
 
 def follows(holder: Any, material: Any) -> bool:

@@ -23,6 +23,9 @@ def _additive(_: object) -> dict[str, Shader]:
 def toggle(carriers: Sequence[Any]) -> None:
     showing = [(carrier, found) for carrier in carriers if (found := targets.modifier(carrier, "overdraw"))]
     for carrier, modifier in showing:
+        # Blender 5.2 does not count a removed modifier's inputs as unused.
+        if slot := modifier_slot(modifier, "Material"):
+            slot.write(None)
         carrier.modifiers.remove(modifier)
     if showing:
         parts.sweep()

@@ -63,8 +63,8 @@ def places(source: Geometry, count: Float, vertex_group: String, width: Float, s
     area = geo.statistics(mesh, Float(native("GeometryNodeInputMeshFaceArea")) * weight, "FACE").output(Float, "Sum")
     wanted = _wanted(count, area / (width * width) * _ACROSS)
     # The distribution's count is only roughly right, so it makes too many.
-    inputs = {"Mesh": mesh, "Density": weight * ((wanted * 1.15 + 30) / area), "Seed": seed}
-    return _at_most(Geometry(native("GeometryNodeDistributePointsOnFaces", inputs)), wanted, seed)
+    spraying = {"Mesh": mesh, "Density": weight * ((wanted * 1.15 + 30) / area), "Seed": seed}
+    return _at_most(Geometry(native("GeometryNodeDistributePointsOnFaces", spraying)), wanted, seed)
 
 
 @group("Fire Lights")

@@ -5,19 +5,19 @@ from a clear surface. So the haze is found from the flames themselves: their pas
 """
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ... import compat
 from ...graph import compositing
 from ...graph.groups import Graph, Port, group
-from ...graph.maths import dot, length, maximum, mix, mix_vector, remap, saturate, sin, vector
+from ...graph.maths import dot, length, maximum, mix, mix_vector, remap, saturate, sin
 from ...graph.values import Color, Float, Scalar, Vector, native, section
 
 _FAST_BLUR = compat.node_mode("Type", "Fast Gaussian", "filter_type", "FAST_GAUSS")
 # Sizes as fractions of the picture's height. A flame fills those up to its own size, and so sets the scale.
 _HAZE_SIZES = (0.035, 0.1, 0.26)
 _GLOW_SIZES = ((0.015, 0.3), (0.06, 0.35), (0.2, 0.45))
-_BEND = 0.1
+_BEND = 0.11
 
 
 def _blurred(image: Color, radius: Float, stretch: float = 1.0) -> Color:
@@ -25,23 +25,28 @@ def _blurred(image: Color, radius: Float, stretch: float = 1.0) -> Color:
     return Color(compositing.configured("CompositorNodeBlur", inputs, _FAST_BLUR))
 
 
+class Plume(NamedTuple):
+    shift: Vector
+    """In pixels."""
+    in_front: Float
+    """1 on what stands between the fire and the camera."""
+
+
 @group("Fire Haze Plume")
-def _plume(signal: Color, depth: Float, size: Scalar) -> Vector:
-    """The shift in pixels from the warm air of one size. The signal is (cos, sin, distance, 1) times strength."""
+def _plume(signal: Color, depth: Float, size: Scalar) -> Plume:
+    """The warm air of one size. The signal is (cos, sin, distance, 1) times the haze's strength."""
     with section("Spread and lift"):
         frame = compositing.size_of(signal)
         pixels = frame.y * size
-        lifted = native("CompositorNodeTranslate", {0: _blurred(signal, pixels, 1.35), "Y": pixels * 0.85})
-        air = Color(lifted)
+        air = Color(native("CompositorNodeTranslate", {0: _blurred(signal, pixels, 1.5), "Y": pixels * 1.2}))
         strength = compositing.alpha_of(air)
-        # What stands in front of the fire is not seen through its heat.
-        behind = remap(depth * strength / air.z, 0.85, 1.0) * remap(strength, 0.001, 0.01)
+        in_front = remap(depth * strength / air.z, 0.85, 0.95, 1.0, 0.0) * remap(strength, 0.001, 0.004)
     with section("Waves that rise with the flame's own clock"):
         place = compositing.coordinates(signal).normalized * frame / pixels
         ripple = native("ShaderNodeTexNoise", {"Vector": place, "Scale": 2.6, "Detail": 0.0}, noise_dimensions="2D")
         phase = Vector(ripple, "Color") * 16.0 + place.y * (17.0, 13.0, 0.0)
-        waves = sin(phase) * air.x + sin(phase + 1.5708) * (air.y * -1.0)
-    return waves * (behind * pixels * _BEND) * (1.0, 0.7, 0.0)
+        waves = sin(phase) * air.x - sin(phase + 1.5708) * air.y
+    return Plume(waves * (pixels * _BEND) * (1.0, 0.7, 0.0), in_front)
 
 
 def _haze(inputs: dict[str, Any]) -> dict[str, Color]:
@@ -49,13 +54,14 @@ def _haze(inputs: dict[str, Any]) -> dict[str, Color]:
     with section("Plumes"):
         strength = length(written * (1.0, 1.0, 0.0))
         signal = compositing.with_alpha(written, strength)
-        shift: Any = sum((_plume(signal, inputs["depth"], size) for size in _HAZE_SIZES[1:]), _plume(signal, inputs["depth"], _HAZE_SIZES[0]))
-        # The flame itself stays as it was rendered.
-        shift = shift * remap(strength, 0.0, 0.03, 1.0, 0.0)
-    with section("Bend"):
+        fine, middle, broad = (_plume(signal, inputs["depth"], size) for size in _HAZE_SIZES)
+        shift = fine.shift + middle.shift + broad.shift
+        kept = saturate(strength * 30 + fine.in_front + middle.in_front + broad.in_front)
+    with section("Bend, but neither move nor smear the flame or what is in front of it"):
         uv = compositing.coordinates(image).normalized + shift / compositing.size_of(image)
         bent, bent_alpha = compositing.read(image, uv, extension="Extend")
-        moved = remap(length(shift), 0.01, 0.06)
+        kept_there = compositing.read(compositing.with_alpha(kept * (1.0, 1.0, 1.0), 1.0), uv, extension="Extend")
+        moved = remap(length(shift), 0.01, 0.06) * (1 - maximum(kept, kept_there.color.x))
         alpha = mix(compositing.alpha_of(image), bent_alpha, moved)
     return {"Image": compositing.with_alpha(mix_vector(image, bent, moved), alpha)}
 

@@ -1,0 +1,115 @@
+import random
+import tempfile
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+import fire_materials as fm
+from fire_materials.batch import rendering
+from fire_materials.scene.stage import Stage, plain_material
+
+from . import common, ports
+from .common import ms
+
+WIDTH, HEIGHT, FIRES = 0.58, 1.3, 120
+
+
+def _ours(kind: str, **controls):
+    return lambda place: fm.add(kind, location=place, light=False, width=WIDTH, height=HEIGHT, **controls)
+
+
+def _port(material, source: str):
+    return lambda place: ports.add_card(material(source), place, WIDTH, HEIGHT)
+
+
+CONTENDERS = {
+    "port": _port(ports.flame_material, "noise"),
+    "port with images": _port(ports.flame_material, "image"),
+    "constant colour": _port(ports.flame_material, "constant"),
+    "hero": _ours("flame", detail="hero"),
+    "hero with haze": _ours("flame", detail="hero", haze=True),
+    "standard": _ours("flame"),
+    "background": _ours("flame", detail="background"),
+    "toon port": _port(ports.toon_material, "noise"),
+    "toon fire": _ours("toon_fire"),
+}
+
+
+def _fill_frame(add) -> None:
+    """Overlapping fires across the whole frame."""
+    scene, chance = common.fresh_scene(), random.Random(1)
+    scene.camera.data.lens = 90
+    scene.cycles.transparent_max_bounces = 256
+    for _ in range(FIRES):
+        add((chance.uniform(-1.9, 1.9), chance.uniform(0, 2), chance.uniform(-1.4, 2.6)))
+
+
+def _light_the_set() -> None:
+    stage = Stage(bpy.context.scene)
+    stage.add_sun()
+    wall = bpy.data.meshes.new("Wall")
+    wall.from_pydata([(-9, 3, -9), (9, 3, -9), (9, 3, 9), (-9, 3, 9)], [], [(0, 1, 2, 3)])
+    wall.materials.append(plain_material("Wall", (0.4, 0.4, 0.4), 0.8))
+    stage.add_object("Wall", wall)
+
+
+def _coverage() -> float:
+    scene = bpy.context.scene
+    rendering.configure(scene, rendering.Shot("cycles", (96, 96), 2))
+    scene.render.film_transparent = True
+    with tempfile.TemporaryDirectory() as folder:
+        rendering.write(Path(folder, "alpha.png"))
+        pixels = np.array(bpy.data.images.load(str(Path(folder, "alpha.png"))).pixels)
+    scene.render.film_transparent = False
+    return pixels[3::4].mean()
+
+
+def _race(engine: str, side: int, samples: int, *, lit: bool):
+    baseline = 0.0
+    for name, add in CONTENDERS.items():
+        _fill_frame(add)
+        coverage = _coverage()
+        if lit:
+            _light_the_set()
+        _, warm = common.render_times(engine, (side, side), samples)
+        baseline = warm if name in ("port", "toon port") else baseline
+        yield name, f"{ms(warm)}, {baseline / warm:.2f}x its port's speed, covers {coverage:.0%}"
+
+
+def cycles_in_a_lit_set():
+    return _race("cycles", 256, 8, lit=True)
+
+
+def cycles_alone():
+    return _race("cycles", 256, 8, lit=False)
+
+
+def eevee_in_a_lit_set():
+    """Meaningful only on a GPU: software OpenGL hides the cost of shaders."""
+    return _race("eevee", 1440, 64, lit=True)
+
+
+def eevee_alone():
+    return _race("eevee", 1440, 64, lit=False)
+
+
+def scattered():
+    for kind, count in (("toon_fire", 1000), ("flame", 10_000), ("flame", 100_000)):
+        scene = common.fresh_scene()
+        bpy.ops.mesh.primitive_grid_add(size=100)
+        ground = bpy.context.object
+
+        def add_and_step(kind=kind, count=count, ground=ground, scene=scene) -> None:
+            fm.add(kind, target=ground, count=count)
+            scene.frame_set(2)
+
+        total = common.timed(add_and_step)
+        size = common.file_size(compress=False)
+        yield (
+            f"{count:,} of {kind}",
+            f"add and first frame {ms(total)}, later {ms(common.frame_change())}, {size:.1f} MB",
+        )
+
+
+CASES = (cycles_in_a_lit_set, cycles_alone, eevee_in_a_lit_set, eevee_alone, scattered)
