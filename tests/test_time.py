@@ -119,3 +119,20 @@ def test_saved_file_animates_without_the_add_on_with_persistent_data(tmp_path):
     for frame, picture in expected.items():
         assert difference(studio.read(tmp_path / f"frame{frame:04}.exr"), picture) < 0.005
     assert difference(expected[1], expected[5]) > 0.03
+
+
+@pytest.mark.skipif(not hasattr(bpy.types, "InlineShaderNodes"), reason="Blender 4.5 does not fold constants")
+@pytest.mark.parametrize("kind", ["toon_fire", "flame"])
+def test_no_value_changes_the_shader_that_eevee_compiles(kind):
+    fire = fm.add(kind, light=False)
+
+    def shader():
+        inlined = bpy.types.InlineShaderNodes.from_material(fire.material)
+        return sorted((node.bl_idname, getattr(node, "operation", "")) for node in inlined.node_tree.nodes)
+
+    before = shader()
+    for control in fm.describe(kind)["controls"]:
+        if control["kind"] in ("number", "integer") and fire.slot(fire.controls.named(control["name"])):
+            for value in (control["min"], min(max(1, control["min"]), control["max"]), control["max"], control["default"]):
+                fire[control["name"]] = value
+                assert shader() == before, (control["name"], value)

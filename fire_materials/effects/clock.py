@@ -4,7 +4,7 @@ from math import tau
 from typing import NamedTuple
 
 from ..graph.groups import group
-from ..graph.maths import dot, floor, fract, maximum, minimum, mix, mix_vector, sin
+from ..graph.maths import dot, floor, fract, maximum, minimum, select, sin
 from ..graph.sources import frame, frame_rate
 from ..graph.values import Float, Scalar, Triple, Vector
 from .controls import Controls, Integer, Number, Scope
@@ -33,9 +33,9 @@ def _progress(loop_seconds: Float, hold_frames: Float, rate: Float) -> Float:
     looping = loop_seconds > 0
     loop_frames = loop_seconds * rate
     frames = frame() + (_NUDGE - 1)
-    frames = mix(frames, frames % loop_frames, looping)
-    frames = mix(frames, floor(frames / hold_frames) * hold_frames, hold_frames > 1)
-    return frames / mix(rate, loop_frames, looping)
+    frames = select(frames, frames % loop_frames, looping)
+    frames = select(frames, floor(frames / hold_frames) * hold_frames, hold_frames > 1)
+    return frames / select(rate, loop_frames, looping)
 
 
 @group("Fire Cycles")
@@ -47,7 +47,7 @@ def _cycles(
     wanted = free * loop_seconds
     direction = minimum(maximum(wanted * 1e6, -1.0), 1.0)
     whole = maximum(floor(abs(wanted) + 0.5), least) * direction
-    return fract(mix_vector(free, whole, loop_seconds > 0) * progress + (time_offset * rates + start))
+    return fract(select(free, whole, loop_seconds > 0) * progress + (time_offset * rates + start))
 
 
 class Clock(NamedTuple):

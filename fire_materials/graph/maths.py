@@ -58,6 +58,11 @@ def mix(a: Scalar, b: Scalar, factor: Scalar) -> Float:
     return Float(Node("mix", {0: factor, 1: a, 2: b}, kind=Float))
 
 
+def select(a: T, b: Any, choose_b: Float) -> T:
+    """Exactly `a` or `b`, by a 0 or 1. EEVEE recompiles when a mix's constant factor reaches 0 or 1, but not this."""
+    return apply("multiply_add", b, choose_b, a * (1 - choose_b))
+
+
 def mix_vector(a: Triple, b: Triple, factor: Scalar) -> Vector:
     return Vector(Node("mix", {0: factor, 1: a, 2: b}, kind=Vector))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...graph import shading
 from ...graph.groups import group
-from ...graph.maths import cross, dot, floor, maximum, normalize, sqrt, vector
+from ...graph.maths import cross, dot, floor, maximum, mix, normalize, vector
 from ...graph.values import Float, Scalar, Vector, section
 from .controls import CardControls
 from .hull import LEAN_ATTRIBUTE, SHAPE_ATTRIBUTE
@@ -33,25 +33,20 @@ def facing(rows: Scalar, *, pixelated: bool) -> CardPoint:
         side = camera_right * maximum(steep * 8 - 4.8, 0.0) + cross((0.0, 0.0, 1.0), to_viewer)
         up = normalize(cross(to_viewer, side))
         right = cross(up, to_viewer)
-    with section("The hull's outline from this height"):
+    with section("From above, the hull's outline rounds off and sinks below the foot"):
         shape = shading.attribute(SHAPE_ATTRIBUTE, "INSTANCER").output(Vector, "Vector")
-        level = 1 - steep
-        belly_height = shape.x * sqrt(level)
-        below = sqrt(belly_height * belly_height + steep * 0.22)
-        neck = 1 - shape.x
-        span = below + sqrt(neck * neck * level + steep * 0.2)
-        foot = belly_height - below
+        span, sunk = steep * -0.12 + 1, steep * 0.42
     with section("Point on the card, with the wind taken out"):
         lean = shading.attribute(LEAN_ATTRIBUTE, "INSTANCER").output(Vector, "Vector")
         point = shading.coordinates("Object")
         if pixelated:
             # Snapping first keeps the pixels square while the flame leans.
-            uv = _snapped(vector(dot(point, right), (dot(point, up) - foot) / span), rows, shape.z)
+            uv = _snapped(vector(dot(point, right), (dot(point, up) + sunk) / span), rows, shape.z)
             uv = uv - vector(dot(lean, right), dot(lean, up) / span) * (uv.y * uv.y)
         else:
             point = point - lean * (point.z * point.z)
-            uv = vector(dot(point, right), (dot(point, up) - foot) / span)
-    return CardPoint(uv, below / span, shape.y)
+            uv = vector(dot(point, right), (dot(point, up) + sunk) / span)
+    return CardPoint(uv, mix(shape.x, 0.5, steep), shape.y)
 
 
 def card_point(c: CardControls, *, bare: bool, rows: Float | None = None) -> CardPoint:
