@@ -45,6 +45,11 @@ def node_mode(socket: str, item: str, name: str, identifier: str) -> NodeMode:
 
 REPLACE_ALPHA = node_mode("Type", "Replace Alpha", "mode", "REPLACE_ALPHA")
 MAP_UV_NEAREST = node_mode("Interpolation", "Nearest", "filter_type", "NEAREST")
+BLUR = {
+    False: node_mode("Type", "Gaussian", "filter_type", "GAUSS"),
+    True: node_mode("Type", "Fast Gaussian", "filter_type", "FAST_GAUSS"),
+}
+"""By whether it is the fast one."""
 MAP_UV_FILTERS = IS_5
 """Whether Map UV can read bilinearly and repeat."""
 COMPOSITOR_OUTPUT = "NodeGroupOutput" if IS_5 else "CompositorNodeComposite"
@@ -56,6 +61,20 @@ STRIP_MODIFIERS = IS_5
 def compositor_tree(scene: Any) -> Any:
     """None where the scene has none."""
     return scene.compositing_node_group if IS_5 else scene.node_tree
+
+
+def keyframe_curves(data: Any) -> Any:
+    """The F-curves of an animated data-block."""
+    from bpy_extras.anim_utils import action_get_channelbag_for_slot
+
+    animation = data.animation_data
+    return action_get_channelbag_for_slot(animation.action, animation.action_slot).fcurves  # type: ignore[union-attr]
+
+
+def strip_frames(strip: Any) -> tuple[int, int]:
+    """The first and the last frame that a strip shows."""
+    first, after = (strip.left_handle, strip.right_handle) if IS_5 else (strip.frame_final_start, strip.frame_final_end)
+    return first, after - 1
 
 
 def _release_bpy_at_exit() -> None:

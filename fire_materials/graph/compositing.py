@@ -78,3 +78,23 @@ def read(image: Color, uv: Vector, *, extension: str = "Repeat", smooth: bool = 
 
 def _wrapped(uv: Vector, extension: str) -> Vector:
     return fract(uv) if extension == "Repeat" else uv
+
+
+def blur(image: Triple | Float, pixels: Vector, *, fast: bool = False) -> Color:
+    """A Gaussian blur. The fast one costs the same at any radius, and never quite reaches zero."""
+    return Color(configured("CompositorNodeBlur", {"Image": image, "Size": pixels}, compat.BLUR[fast]))
+
+
+class Levels(NamedTuple):
+    mean: Float
+    deviation: Float
+
+
+def levels(image: Float) -> Levels:
+    node = native("CompositorNodeLevels", {0: image})
+    return Levels(Float(node, 0), Float(node, 1))
+
+
+def normalized(image: Float) -> Float:
+    """Stretched so that the least pixel is 0 and the greatest 1."""
+    return Float(native("CompositorNodeNormalize", {0: image}))

@@ -1,0 +1,190 @@
+"""A screen burn in a file: one thin node group, in a scene's compositor or on a strip."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Self
+
+import bpy
+
+from ... import compat
+from ...errors import FireMaterialsError, brief
+from ...scene import compositor, footage, parts, stamps
+from ...scene.slots import RampSlot, Slot, socket_slot
+from ...scene.transaction import assign, on_failure
+from ..base import Action, Effect
+from ..controls import Control, Picture, Ramp, Scope
+from ..placement import Placement
+from . import graphs, hosts
+from .controls import BurnControls, MovieFile, SceneName
+
+if TYPE_CHECKING:
+    from ...scene.stage import Stage
+
+_TREE = "CompositorNodeTree"
+_ROLES = ("front", "finish")
+_STORED = ("start", "even_pace", "layers")
+_LAST_FRAME = 1_048_574
+
+
+class ScreenBurn(Effect):
+    type = "screen_burn"
+    label = "Screen Burn"
+    description = graphs.DESCRIPTION
+    controls = BurnControls
+    default_preset = "paper_edges"
+    arguments = ("name",)
+    order = 40
+    actions = (
+        Action(
+            "animate", "Animate Over Frame Range",
+            "Key Amount from 0 to 1 over the preview range, or else the strip or the scene. Replaces its keyframes",
+            icon="KEYFRAME_HLT",
+        ),
+    )  # fmt: skip
+
+    @classmethod
+    def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:
+        from .still_life import dress
+
+        dress(stage)
+
+    @classmethod
+    def create(cls, values: dict[str, Any], placement: Placement) -> Self:
+        scene = placement.scene
+        strip = hosts.find_strip(scene, values["strip"]) if values["strip"] else None
+        for burn in cls.on_scene(scene):
+            if burn.option(BurnControls.strip) == values["strip"]:
+                return burn._restyle(values)
+        options = values | dict.fromkeys(graphs.IMAGES)
+        carrier = parts.Builder(options).group(graphs.wiring(*graphs.stages(options)), _TREE)
+        carrier.name = placement.name or cls.label
+        carrier[stamps.KEY]["type"] = cls.type
+        for role, node in zip(_ROLES, (node for node in carrier.nodes if node.type == "GROUP"), strict=True):
+            stamps.stamp(node, role=role)
+        burn = cls(carrier)
+        if strip:
+            hosts.add_modifier(strip, carrier)
+        else:
+            burn.notes = compositor.insert(scene, hosts.STAGE, carrier)
+        burn.restructure({name: values[name] for name in (*_STORED, *graphs.IMAGES)})
+        burn.write(values)
+        return burn
+
+    def _restyle(self, values: dict[str, Any]) -> Self:
+        """A picture burns once, so adding again changes the burn that it has. The shot's own settings stay."""
+        declared = self.controls.declared
+        self._apply({n: v for n, v in values.items() if declared[n].scope is Scope.LOOK or v != declared[n].default})
+        self.notes.append(f"There was already a screen burn here, so {self.name!r} took these settings.")
+        return self
+
+    @classmethod
+    def on_object(cls, candidate: Any) -> Iterable[Self]:
+        return ()
+
+    @classmethod
+    def on_scene(cls, scene: Any) -> Iterable[Self]:
+        return [cls(group) for group in hosts.groups(scene) if stamps.field(group, "type") == cls.type]
+
+    @property
+    def node(self) -> Any:
+        """Its node in the scene's compositor, or None on a strip."""
+        scene = self._scene()
+        return compositor.find(scene, hosts.STAGE) if hosts.stage_group(scene) == self.carrier else None
+
+    def animate(self, first: int | None = None, last: int | None = None) -> None:
+        """Keys `amount` from 0 to 1 at a steady rate, in place of its keyframes. A later `first` unburns."""
+        usual = self._frames()
+        frames = (usual[0] if first is None else first, usual[1] if last is None else last)
+        if frames[0] == frames[1] or not all(type(n) in (int, float) and abs(n) <= _LAST_FRAME for n in frames):
+            raise FireMaterialsError(f"A burn needs two different frames within Blender's range, not {brief(frames)}.")
+        self.keyframe("amount")
+        path = self._group("front").inputs[BurnControls.amount.label].path_from_id("default_value")
+        curve = compat.keyframe_curves(self.carrier).find(path)
+        curve.keyframe_points.clear()
+        for amount, frame in enumerate(frames):
+            curve.keyframe_points.insert(frame, amount).interpolation = "LINEAR"
+        self["amount"] = curve.evaluate(self._scene().frame_current)
+
+    def _frames(self) -> tuple[int, int]:
+        scene = self._scene()
+        if scene.use_preview_range:
+            return scene.frame_preview_start, scene.frame_preview_end
+        strip = self._strip()
+        return compat.strip_frames(strip) if strip else (scene.frame_start, scene.frame_end)
+
+    def _scene(self) -> Any:
+        """The scene that has it: the current one, where copies of a scene share it."""
+        for scene in (bpy.context.scene, *bpy.data.scenes):
+            if self._alive() in hosts.groups(scene):
+                return scene
+        raise FireMaterialsError(f"{self.name!r} is no longer in any scene. Add a new screen burn.")
+
+    def _strip(self) -> Any:
+        return next((s for s, item in hosts.modifiers(self._scene()) if item.node_group == self.carrier), None)
+
+    def _group(self, role: str) -> Any:
+        return next((node for node in self.carrier.nodes if stamps.field(node, "role") == role), None)
+
+    def slot(self, control: Control[Any]) -> Slot | None:
+        if isinstance(control, Ramp):
+            node = self.carrier.nodes.get(control.name)
+            return RampSlot(node) if node else None
+        return socket_slot(self._group("front"), control.label)
+
+    def option(self, control: Control[Any]) -> Any:
+        if control.name == "strip":
+            return getattr(self._strip(), "name", None)
+        if not isinstance(control, Picture):
+            return control.parse(stamps.field(self.carrier, control.name, control.default))
+        image = parts.user_image(self.carrier, control.name)
+        return hosts.revealed_scene(self._scene()) if control.name == "reveal" and not image and self.node else image
+
+    def restructure(self, options: dict[str, Any]) -> None:
+        if "strip" in options:
+            raise FireMaterialsError("A burn cannot move to another strip. Remove it, and add one there.")
+        groups = [self._group(role) for role in _ROLES]
+        if None in groups or any(name not in self.carrier.nodes for name in graphs.IMAGES):
+            raise FireMaterialsError(f"Nodes are missing from the group {self.name!r}. Remove it and add it again.")
+        for name, value in options.items():
+            if name in _STORED:
+                self._store(name, value)
+            else:
+                self._show(name, value)
+        current = {name: self.option(c) for name, c in self.controls.declared.items() if c.is_option}
+        for node, graph in zip(groups, graphs.stages(current), strict=True):
+            assign(node, "node_tree", parts.Builder().group(graph, _TREE))
+
+    def _store(self, name: str, value: Any) -> None:
+        before = self.carrier[stamps.KEY].to_dict()
+        self.carrier[stamps.KEY][name] = value
+        on_failure(lambda: self.carrier[stamps.KEY].update(before))
+
+    def _show(self, name: str, source: Any) -> None:
+        is_scene = isinstance(source, bpy.types.Scene | SceneName)
+        if name == "reveal" and self.node:
+            hosts.reveal_scene(self._scene(), source if is_scene else None)
+        elif is_scene:
+            raise FireMaterialsError("A strip cannot reveal a scene. Turn on transparent, and put a scene strip below.")
+        image = None if is_scene else footage.load(source.path) if isinstance(source, MovieFile) else source
+        first, last = self._frames()
+        footage.play(self.carrier.nodes[name], image, first, last - first + 1)
+
+    def dismantle(self) -> None:
+        hosts.take_out(self._scene(), self.carrier)
+        action = getattr(self.carrier.animation_data, "action", None)
+        if action and action.users == 1 and not self.carrier.users:
+            bpy.data.actions.remove(action)
+
+    def shows(self, control: Control[Any]) -> bool:
+        start = "mask" if self["mask"] else self["start"]
+        if control.section in ("Paper", "Fire"):
+            return control.name == "layers" or self["layers"]
+        if isinstance(control, Ramp):
+            return self[f"{control.name}_image"] is None
+        needs = {"start": not self["mask"], "origin": start in ("point", "oval"), "direction": start == "side"}
+        return (needs | {"strip": False}).get(control.name, True)
+
+    def status(self) -> list[str]:
+        strip, others = self._strip(), self.carrier.users - self.carrier.use_fake_user - 1
+        return [f"On the strip {strip.name}"] * bool(strip) if strip else [f"Also used in {others} more"] * (others > 0)
+
+
