@@ -63,6 +63,11 @@ def compositor_tree(scene: Any) -> Any:
     return scene.compositing_node_group if IS_5 else scene.node_tree
 
 
+def sequencer_scene(context: Any) -> Any:
+    """The scene whose strips the sequencer shows."""
+    return (context.sequencer_scene if IS_5 else None) or context.scene
+
+
 def keyframe_curves(data: Any) -> Any:
     """The F-curves of an animated data-block."""
     from bpy_extras.anim_utils import action_get_channelbag_for_slot

@@ -12,7 +12,7 @@ from typing import Any
 from .. import api
 from ..effects.base import Effect
 from ..errors import FireMaterialsError, slug
-from . import files, listing, recipes, rendering
+from . import burning, files, listing, recipes, rendering
 
 LARGEST_PICTURE = 16_384
 
@@ -63,6 +63,17 @@ def _parser() -> ArgumentParser:
     render.add_argument("--view", type=str.lower, choices=rendering.VIEWS, default=shot.view, help="view transform")
     render.add_argument("--frame", type=_between(int, 0, 1_000_000), default=shot.frame, help="the first frame")
     render.add_argument("--seconds", type=_between(float, 0.01, 600), default=shot.seconds, help="length of a clip")
+
+    burn = command("burn", _burn)
+    burn.add_argument("input", metavar="INPUT", type=Path, help="a picture, a movie, or frames such as shot_####.png")
+    burn.add_argument("-o", "--output", required=True, type=_ending_in(*burning.SUFFIXES), metavar="OUT")
+    burn.add_argument("--preset", help="a screen_burn preset")
+    burn.add_argument("--set", action="append", default=[], type=_setting, metavar="KEY=VALUE", help="set a control")
+    frame = _between(int, 0, 1_000_000)
+    burn.add_argument("--first", type=frame, metavar="FRAME", help="the last untouched frame (default: the first)")
+    burn.add_argument("--last", type=frame, metavar="FRAME", help="the frame with nothing left (default: the last)")
+    burn.add_argument("--fps", type=_between(float, 0.1, 1000), help="frame rate (default: the movie's, or 24)")
+    burn.add_argument("--seconds", type=_between(float, 0.01, 600), help="length of a clip made from a still")
     return parser
 
 
@@ -100,6 +111,16 @@ def _render(options: Namespace) -> None:
     with files.quiet():
         rendering.stage(entries, shot, looping=options.output.suffix.lower() in rendering.VIDEO_FORMATS)
         rendering.write(options.output)
+    print(f"Wrote {options.output}.")
+
+
+def _burn(options: Namespace) -> None:
+    """Burn a picture, a sequence or a movie like paper, with no 3D render."""
+    settings = dict(options.set)
+    request = api.Request.parse("screen_burn", settings.pop("preset", options.preset), settings)
+    timing = burning.Timing(options.first, options.last, options.fps, options.seconds)
+    with files.quiet():
+        burning.burn(options.input, options.output, request, timing)
     print(f"Wrote {options.output}.")
 
 

@@ -1,5 +1,8 @@
 """Renders effects on the preview stage, as a still or a clip."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -15,6 +18,7 @@ from . import files, recipes
 ENGINES = {"cycles": "CYCLES", "eevee": compat.EEVEE}
 VIEWS = {"standard": "Standard", "agx": "AgX"}
 VIDEO_FORMATS = {".mp4": ("MPEG4", "H264"), ".webm": ("WEBM", "WEBM")}
+PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".tif": "TIFF", ".tiff": "TIFF", ".exr": "OPEN_EXR"}
 SUFFIXES = (".png", *VIDEO_FORMATS)
 
 
@@ -36,11 +40,17 @@ def stage(entries: list[recipes.Entry], shot: Shot, *, looping: bool = False) ->
     frames = max(1, round(shot.seconds * scene.render.fps))
     scene.frame_end = shot.frame + frames - 1
     dressed = Stage(scene)
+    burns = [request for _, request in entries if request.kind.type == "screen_burn"]
     for _, request in entries:
-        request.kind.dress_stage(dressed, request.arguments)
+        # A burn brings a subject of its own only where there is no other.
+        if request not in burns or len(burns) == len(entries):
+            request.kind.dress_stage(dressed, request.arguments)
         if looping and "loop_seconds" in request.kind.controls.declared:
             request.values.setdefault("loop_seconds", frames / scene.render.fps)
     effects = recipes.build(entries)
+    for (_, request), effect in zip(entries, effects, strict=True):
+        if looping and frames > 1 and request in burns and "amount" not in request.values:
+            effect.animate()  # type: ignore[attr-defined]
     dressed.frame(shot.size[0] / shot.size[1])
     configure(scene, shot)
     return effects
@@ -53,25 +63,44 @@ def configure(scene: Any, shot: Shot) -> None:
     scene.cycles.samples = scene.eevee.taa_render_samples = shot.samples
     # Direct light on a plain stage is clean already, and the denoiser costs more than the render.
     scene.cycles.use_denoising = False
+    # A machine with no display may have no GPU for it.
+    scene.render.compositor_device = "CPU"
     scene.view_settings.view_transform = VIEWS[shot.view]
 
 
 def write(path: Path) -> None:
-    """Renders the current scene: one frame to a PNG, or its frame range to a video."""
+    """Renders the current scene: one frame to a picture, or its frame range to a video."""
+    with documents.replacing(path) as draft, _rendered(path.suffix.lower(), numbered=False) as [result]:
+        shutil.copyfile(result, draft)
+
+
+def write_frames(paths: list[Path]) -> None:
+    """Renders the frame range to one picture each. None appears until all are made."""
+    with ExitStack() as stack:
+        # Entered first, so that a folder that cannot be written is found before the render.
+        first = stack.enter_context(documents.replacing(paths[0]))
+        results = stack.enter_context(_rendered(paths[0].suffix.lower(), numbered=True))
+        beside = Path(stack.enter_context(TemporaryDirectory(prefix=".draft-", dir=first.parent)))
+        drafts = [Path(shutil.move(result, beside)) for result in results]
+        for draft, path in zip(drafts, [first, *paths[1:]], strict=True):
+            draft.replace(path)
+
+
+@contextmanager
+def _rendered(suffix: str, *, numbered: bool) -> Iterator[list[Path]]:
     render: Any = bpy.context.scene.render  # type: ignore[union-attr]
-    video = VIDEO_FORMATS.get(path.suffix.lower())
-    compat.set_file_format(render.image_settings, "FFMPEG" if video else "PNG")
+    video = VIDEO_FORMATS.get(suffix)
+    compat.set_file_format(render.image_settings, "FFMPEG" if video else PICTURE_FORMATS[suffix])
     if video:
         if render.resolution_x % 2 or render.resolution_y % 2:
             raise FireMaterialsError("A video needs an even width and height.")
         render.ffmpeg.format, render.ffmpeg.codec = video
         render.ffmpeg.constant_rate_factor = "HIGH"
     # Blender reads # and {} in an output path as patterns, so it gets a plain name elsewhere.
-    with documents.replacing(path) as draft, TemporaryDirectory() as folder:
-        rendered = Path(folder, f"render{path.suffix.lower()}")
-        render.filepath = str(rendered)
+    with TemporaryDirectory() as folder:
+        render.filepath = str(Path(folder, f"render{'#' * 7 * numbered}{suffix}"))
         try:
-            bpy.ops.render.render(animation=bool(video), write_still=True)
+            bpy.ops.render.render(animation=numbered or bool(video), write_still=True)
         except RuntimeError as error:
             raise FireMaterialsError(f"The render failed. {str(error).strip()}") from error
-        draft.write_bytes(rendered.read_bytes())
+        yield sorted(Path(folder).iterdir())

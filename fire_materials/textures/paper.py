@@ -5,7 +5,6 @@ import numpy as np
 from . import Pixels, noise
 
 
-
 def _channels(*fields: Pixels) -> Pixels:
     return np.stack([*fields, np.ones_like(fields[0])], axis=-1)
 

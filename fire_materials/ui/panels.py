@@ -9,6 +9,7 @@ from ..effects.base import Effect
 from ..scene import settings
 from ..scene.checks import CHECKS
 from .add_operator import preset_items
+from .burn_operators import BURN, active_strip, draw_reveal_buttons
 from .common import current_effects
 from .effect_layout import draw_effect
 from .effect_operators import view_shading
@@ -23,7 +24,7 @@ def add_button(layout: Any, kind: type[Effect], index: int = 0, **options: Any) 
 
 
 class _Sidebar(bpy.types.Panel):
-    bl_space_type = "VIEW_3D"
+    bl_space_type: Any = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Fire"
 
@@ -87,3 +88,43 @@ def draw_effects(layout: Any, effects: list[Effect]) -> None:
         header.label(text=effect.name if named else f"{effect.label}: {effect.name}", translate=False)
         if body:
             draw_effect(body, effect)
+            if effect.type == BURN:
+                draw_reveal_buttons(body, effect)
+
+
+def _burns(scene: Any, strip: str | None) -> list[Effect]:
+    return [burn for burn in registry.named(BURN).on_scene(scene) if burn["strip"] == strip]
+
+
+class FIRE_MATERIALS_PT_compositor(_Sidebar):
+    bl_space_type = "NODE_EDITOR"
+    bl_label = "Burn"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return getattr(context.space_data, "tree_type", "CompositorNodeTree") == "CompositorNodeTree"
+
+    def draw(self, context: Any) -> None:
+        if burns := _burns(context.scene, None):
+            draw_effects(self.layout, burns)
+        else:
+            _draw_thumbnails(self.layout, registry.named(BURN))
+
+
+class FIRE_MATERIALS_PT_sequencer(_Sidebar):
+    bl_space_type = "SEQUENCE_EDITOR"
+    bl_label = "Burn"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return active_strip(context) is not None
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        strip = active_strip(context)
+        # The sequencer may be editing another scene than the window's.
+        layout.context_pointer_set("scene", strip.id_data)
+        if burns := _burns(strip.id_data, strip.name):
+            draw_effects(layout, burns)
+        else:
+            layout.operator_menu_enum("fire_materials.burn_strip", "preset")

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from . import add_operator, effect_operators, menus, panels, preset_operators, thumbnails
+from . import add_operator, burn_operators, effect_operators, menus, panels, preset_operators, thumbnails
 
 CLASSES: tuple[Any, ...] = (
     add_operator.FIRE_MATERIALS_OT_add,
@@ -21,9 +21,14 @@ CLASSES: tuple[Any, ...] = (
     preset_operators.FIRE_MATERIALS_OT_save_preset,
     preset_operators.FIRE_MATERIALS_OT_rename_preset,
     preset_operators.FIRE_MATERIALS_OT_delete_preset,
+    burn_operators.FIRE_MATERIALS_OT_burn_strip,
+    burn_operators.FIRE_MATERIALS_OT_reveal_movie,
+    burn_operators.FIRE_MATERIALS_OT_reveal_scene,
     panels.FIRE_MATERIALS_PT_add,
     panels.FIRE_MATERIALS_PT_check,
     panels.FIRE_MATERIALS_PT_effect,
+    panels.FIRE_MATERIALS_PT_compositor,
+    panels.FIRE_MATERIALS_PT_sequencer,
     menus.FIRE_MATERIALS_MT_add,
     menus.FIRE_MATERIALS_MT_effect,
 )

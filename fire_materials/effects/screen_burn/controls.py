@@ -65,7 +65,7 @@ class _Main(Controls):
 
 
 class BurnControls(TimeControls, _Main):
-    background = Color((0, 0, 0), "What is left where the picture has gone", "Behind", scope=Scope.SHOT)
+    background = Color((0, 0, 0), "What is left where the picture has gone", "Behind")
     transparent = Switch(False, "Leaves transparency in place of the background colour", "Behind", scope=Scope.SHOT)
     reveal = Footage(
         "An image, movie or scene that the burn uncovers. It is scaled to fill the frame", "Behind",
@@ -82,7 +82,7 @@ class BurnControls(TimeControls, _Main):
 
     layers = Option(True, "Draws scorch, char, edge, flames and sparks. Off, only the ramps draw", "Paper")
     scorch = Number(0.1, 0, 1, "Width of the brown stain ahead of the fire", "Paper")
-    scorch_color = Color((0.45, 0.22, 0.075), "The stain, which multiplies the picture", "Paper")
+    scorch_color = Color((0.47, 0.21, 0.08), "The stain, which multiplies the picture", "Paper")
     char = Number(0.05, 0, 1, "Width of the black, cracked band", "Paper")
     char_color = Color((0.009, 0.008, 0.008), "Colour of the char", "Paper")
     fray = Number(0.5, 0, 2, "Tears the lip into fibres, and mottles the bands", "Paper")
@@ -92,16 +92,16 @@ class BurnControls(TimeControls, _Main):
     glow = Number(0.5, 0, 5, "Haze of light round the edge", "Fire")
     flames = Number(0.15, 0, 0.5, "Height of the flames", "Fire")
     coverage = Number(0.6, 0, 1, "How much of the edge is alight. The rest smoulders", "Fire")
-    sparks = Number(0.4, 0, 1, "How many sparks fly", "Fire")
+    sparks = Number(0.55, 0, 1, "How many sparks fly", "Fire")
     spark_rise = Number(0.32, 0.02, 0.6, "How far the sparks get", "Fire")
     lean = Number(0, -pi, pi, "Tilts flames and sparks clockwise from upright", "Fire", unit="rad")
-    fire_color = Color((1, 0.13, 0.004), "Colour of the fire where it is coolest", "Fire")
-    core_color = Color((1.7, 1.0, 0.2), "Colour of the fire where it is hottest", "Fire")
+    fire_color = Color((0.92, 0.095, 0), "Colour of the fire where it is coolest", "Fire")
+    core_color = Color((1.75, 0.95, 0.07), "Colour of the fire where it is hottest", "Fire")
     brightness = Number(1, 0, 20, "Multiplies all the fire. Far above 1, AgX turns it pale", "Fire")
 
     ramp_width = Number(0.3, 0.001, 4, "How far ahead of the front the ramps begin, in dissolve value", "Ramps")
     tint = Ramp(
-        [(0, (0.05, 0.018, 0.004, 0)), (0.7, (0.03, 0.012, 0.004, 0.12)), (1, (0.01, 0.005, 0.003, 0.2))],
+        [(0, (0.05, 0.018, 0.004, 0)), (1, (0.02, 0.009, 0.004, 0.12))],
         "Colour laid over the picture by its alpha, from untouched on the left to the front on the right",
         "Ramps", interpolation="ease",
     )  # fmt: skip

@@ -185,6 +185,5 @@ class ScreenBurn(Effect):
 
     def status(self) -> list[str]:
         strip, others = self._strip(), self.carrier.users - self.carrier.use_fake_user - 1
-        return [f"On the strip {strip.name}"] * bool(strip) if strip else [f"Also used in {others} more"] * (others > 0)
-
-
+        lines = [f"On the strip {strip.name}"] if strip else []
+        return [*lines, f"Shared with {others} more"] if others > 0 else lines

@@ -30,7 +30,7 @@ def heading(angle: Float) -> Vector:
 
 
 @group("Burn Start")
-def lay(uv: Vector, frame: Vector, origin: Vector, direction: Float, mask: Color, *, start: str) -> Lay:
+def lay(uv: Vector, frame: Vector, origin: Vector, direction: Float, mask: Color, slopes: Color, *, start: str) -> Lay:
     """`frame` is the picture's width and height. Depth changes by about 2 across a length of 1."""
     place = (uv - CENTRE) * frame
     if start == "oval":
@@ -47,18 +47,20 @@ def lay(uv: Vector, frame: Vector, origin: Vector, direction: Float, mask: Color
         # The last term rounds off the ridge that would be left along the long axis.
         depth = (length(maximum(corner, 0.0)) + minimum(maximum(corner.x, corner.y), 0.0)) * 1.5 + length(place) * 0.5
     else:
-        depth = read(mask, uv, extension="Extend").color.x
+        depth = read(mask, uv, extension="Extend").color.x * 0.7 + read(slopes, uv, extension="Extend").color.x
     return Lay(depth, depth * 0.0 + 0.8)
 
 
 @group("Burn Mask Spread")
 def spread(mask: Color, grid: Vector, frame: Vector) -> Color:
-    """A mask with slopes round it, so that a fire spreads outward from a hard-edged shape."""
+    """Slopes round a mask, so that a fire spreads outward from a hard-edged shape."""
     small = read(mask, grid, extension="Extend").color.x
-    total = small * 0.1
-    for radius, weight in ((0.04, 0.2), (0.2, 0.4), (0.9, 1.0)):
-        blurred = compositing.blur(small, radius * GRID / frame, fast=True).x
-        total = sqrt(compositing.normalized(blurred)) * weight + total
+    near, middle, far = (
+        sqrt(compositing.normalized(compositing.blur(small, radius * GRID / frame, fast=True).x))
+        for radius in (0.04, 0.2, 0.9)
+    )
+    # Level inside the shape, so that all of it catches together.
+    total = mix(near * 0.2 + (middle * 0.4 + far), 1.3, small)
     return Color(total.node, total.key)
 
 
@@ -110,6 +112,7 @@ def burning_level(field: Float, amount: Float, reach: Scalar, size: Float, *, ev
         clear = (size + 1.0) * 1.5 + reach
         return mix(remap(amount, 0.0, 0.5, clear, 1.0), remap(amount, 0.5, 1.0, 1.0, 0.0), amount > 0.5)
     # The stain comes first, and the last scrap needs a moment to go.
-    waiting = remap(amount, 0.0, 0.05, 1.0, 0.0)
-    leaving = smoothstep(0.95, 1.0, amount) * (size + 0.5) * 0.04
-    return _level_above(field, remap(amount, 0.03, 0.985)) + waiting * waiting * reach - leaving
+    waiting = remap(amount, 0.0, 0.09, 1.0, 0.0)
+    leaving = smoothstep(0.97, 1.0, amount) * (size + 0.5) * 0.04
+    area = smoothstep(0.0, 0.15, amount) * amount
+    return _level_above(field, area) + waiting * waiting * reach - leaving

@@ -13,7 +13,7 @@ from ...textures.catalog import blobs, tongues
 from .field import CENTRE, heading
 from .images import GRID, SPARK_CELLS, SPARKS
 
-_FIRST_STEP, _DOUBLINGS = 0.005, 7
+_FIRST_STEP, _DOUBLINGS = 0.0025, 8
 _LIP_RADIUS, _GLOW_RADIUS = 0.017, 0.075
 
 
@@ -24,7 +24,16 @@ def _carry(height: Float, grid: Vector, way: Vector, step: Scalar, cost: Scalar)
 
 
 @group("Burn Air")
-def air(grid: Vector, frame: Vector, distance: Float, alpha: Float, lean: Float, coverage: Float, drift: Vector) -> Color:
+def air(
+    grid: Vector,
+    frame: Vector,
+    distance: Float,
+    alpha: Float,
+    lean: Float,
+    flames: Float,
+    coverage: Float,
+    drift: Vector,
+) -> Color:
     """A small map: the height above the fire, its glow, how well it is alight, and a smoothed distance."""
     with section("Where it is alight"):
         place = (grid - CENTRE) * frame
@@ -36,7 +45,8 @@ def air(grid: Vector, frame: Vector, distance: Float, alpha: Float, lean: Float,
         lip = left * (1 - left) * (alpha * 4)
     with section("Height above the fire"):
         right, up = heading(-lean) / frame, heading(pi / 2 - lean) / frame
-        height = maximum(0.04 / (lip + 0.04) - 0.046, 0.0)
+        # Where it only smoulders, the count starts at the flames' tips.
+        height = maximum(0.04 / (lip + 0.04) - 0.05, 0.0) + (1 - alight) * flames
         # A little sideways too, so that flames on an upright edge have a body.
         for step in (0.007, -0.007, 0.014, -0.014):
             height = _carry(height, grid, right + up * (step / abs(step)), step, abs(step) * 1.8)
@@ -67,18 +77,18 @@ def draught(uv: Vector, frame: Vector, lean: Float, flames: Float, rise: Vector)
 
 
 @group("Burn Flames")
-def flame_heat(upright: Vector, height: Float, alight: Float, flames: Float, rise: Vector, drift: Vector) -> Float:
+def flame_heat(upright: Vector, height: Float, flames: Float, rise: Vector, drift: Vector) -> Float:
     """0 at a flame's outline, and 1 at its root."""
     scaled = upright / flames
-    fuel = saturate(alight * (flames > 0) - height / flames)
+    fuel = saturate((flames - height) / flames)
     curl = (blobs(scaled * (0.5, 0.42, 0.0) + vector(drift.y, rise.y)) - 0.5) * (1.1 - fuel)
     curled = scaled + curl * (0.26, 0.1, 0.0)
     first = tongues(curled * (0.5, 0.2, 0.0) + vector(drift.x, rise.x))
     second = tongues(curled * (1.05, 0.3, 0.0) + vector(-drift.y, rise.y))
-    body = saturate((first * 0.8 + second * 0.48) + fuel * 0.8 - 0.97) * saturate(fuel * 6)
+    body = saturate((first * 0.8 + second * 0.48) + fuel * 0.8 - 0.97) * saturate(fuel * 3.5)
     # A flame is a thin sheet, so it is brightest where it folds: along a line inside its outline.
     fold = smoothstep(0.0, 0.09, abs(body - second * 0.2 - 0.06), 0.2, 0.0)
-    return body * (fuel * fuel * 0.6 + 0.5) + saturate(body * 9) * (fold * (fuel + 0.5) + 0.03)
+    return body * (fuel * fuel * 0.6 + 0.68) + saturate(body * 9) * (fold * (fuel + 0.5) + 0.03)
 
 
 @group("Burn Sparks")

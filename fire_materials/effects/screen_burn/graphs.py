@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...graph import compositing
 from ...graph.compositing import alpha_of, read, with_alpha
@@ -36,25 +36,54 @@ def _behind(
     layers = [linked]
     if fitted:
         needed = frame / compositing.size_of(image)
-        layers.insert(0, read(image, (uv - CENTRE) * needed / maximum(needed.x, needed.y) + CENTRE, extension="Extend").color)
+        layers.insert(
+            0, read(image, (uv - CENTRE) * needed / maximum(needed.x, needed.y) + CENTRE, extension="Extend").color
+        )
     for layer in layers:
         cover = alpha_of(layer)
         color, alpha = color * (1 - cover) + layer, mix(alpha, 1.0, cover)
     return with_alpha(color, alpha)
 
 
-def _dissolve(c: BurnControls, given: Mapping[str, Any], uv: Vector, shape: Mapping[str, Any]) -> Float:
-    frame = shape["frame"]
-    square = (uv - CENTRE) * (frame * _NOISE_SCALE) + CENTRE
+class _Setting(NamedTuple):
+    """What the picture and its small copy have in common."""
+
+    frame: Vector
+    noise: Color
+    flow_map: Color
+    flicker: Vector
+    shift: Vector
+    mask: Color
+    slopes: Color
+
+    @classmethod
+    def of(
+        cls, c: BurnControls, given: Mapping[str, Any], clock: Clock, frame: Vector, grid: Vector, built_in: Color
+    ) -> "_Setting":
+        mask = given["own_mask" if c.mask else "mask_input"]
+        return cls(
+            frame,
+            noise=given["own_noise"] if c.noise else built_in,
+            flow_map=given["own_flow_map"] if c.flow_map else built_in,
+            flicker=clock.cycles(c.flicker_direction * FLAT, (0.0, 0.0, 0.0), least=0.0),
+            shift=clock.seeded * FLAT,
+            mask=mask,
+            slopes=field.spread(mask, grid, frame) if _start(c) == "mask" else mask,
+        )
+
+
+def _start(c: BurnControls) -> str:
+    return "mask" if c.mask else c.start
+
+
+def _dissolve(c: BurnControls, at: _Setting, uv: Vector) -> Float:
+    square = (uv - CENTRE) * (at.frame * _NOISE_SCALE) + CENTRE
+    channel = (1.0, 0.0, 0.0) if c.noise else (0.0, 0.0, 1.0)
     noise = field.dissolve_noise(
-        mix_vector(uv, square, c.square_noise),
-        given["own_noise"] if c.noise else shape["built_in"],
-        given["own_flow_map"] if c.flow_map else shape["built_in"],
-        (1.0, 0.0, 0.0) if c.noise else (0.0, 0.0, 1.0),
-        c.tiling, c.detail, c.strength, shape["flicker"], shape["shift"],
+        mix_vector(uv, square, c.square_noise), at.noise, at.flow_map, channel, c.tiling, c.detail, c.strength,
+        at.flicker, at.shift,
     )  # fmt: skip
-    start = "mask" if c.mask else c.start
-    depth, roughness = field.lay(uv, frame, c.origin * FLAT, c.direction, shape["mask"], start=start)
+    depth, roughness = field.lay(uv, at.frame, c.origin * FLAT, c.direction, at.mask, at.slopes, start=_start(c))
     # Where roughness is the depth, this is (noise + size) * distance.
     return (noise - 0.5) * roughness + (c.size + 0.5) * depth
 
@@ -69,7 +98,7 @@ def _fire(
     with section("Flames"):
         upright, swayed = fire.draught(uv, frame, lean, flames, rise)
         here = read(air, swayed, extension="Extend").color
-        flame = fire.flame_heat(upright, here.x, here.z, flames * presence, rise, drift)
+        flame = fire.flame_heat(upright, here.x, flames * presence, rise, drift)
     with section("Sparks"):
         life = remap(here.x, 0.0, spark_rise, sparks * presence * 0.6, 0.0)
         slant = vector(upright.y * 0.2)
@@ -79,8 +108,10 @@ def _fire(
         hottest = maximum(maximum(near, far * 0.7), edge_heat)
         body = remap(flame, 0.0, 0.36)
         heat = maximum(hottest, flame) + hottest * flame * 0.3
-        light = fire.fire_light(heat, fire_color, core_color) + fire_color * (here.y * glow * presence * 0.5)
-        cover = maximum(body * 0.95, saturate(hottest * 2.0))
+        haze = here.y * glow * presence * 0.5
+        light = fire.fire_light(heat, fire_color, core_color) + fire_color * haze
+        # Fire that only added light would turn pink over a bright picture.
+        cover = saturate(maximum(body, hottest * 2.0) + haze * 1.5)
         return with_alpha(light * brightness, cover * saturate(brightness))
 
 
@@ -94,56 +125,43 @@ def _burn(c: BurnControls, given: Mapping[str, Any]) -> dict[str, Any]:
         built_in = whole_image(DISSOLVE)
         grid = compositing.coordinates(built_in).normalized
         clock = Clock.of(c)
-        shape = {
-            "frame": frame,
-            "built_in": built_in,
-            "flicker": clock.cycles(c.flicker_direction * FLAT, (0.0, 0.0, 0.0), least=0.0),
-            "shift": clock.seeded * FLAT,
-            "mask": picture,
-        }
-        if c.mask or c.start == "mask":
-            shape["mask"] = field.spread(given["own_mask" if c.mask else "mask_input"], grid, frame)
+        setting = _Setting.of(c, given, clock, frame, grid, built_in)
     with section("The front, on a small copy"):
-        small = _dissolve(c, given, grid, shape)
+        small = _dissolve(c, setting, grid)
         slope = c.size * 2.0 + 1.0
         reach = maximum(c.ramp_width, paper.reach(c.scorch, c.char, c.edge) * slope) if c.layers else c.ramp_width
         level = field.burning_level(small, c.amount, reach, c.size, even=c.even_pace)
     with section("The front"):
-        ahead = level - _dissolve(c, given, uv, shape)
+        ahead = level - _dissolve(c, setting, uv)
         begun, unfinished = remap(c.amount, 0.0, 0.015), remap(c.amount, 0.99, 1.0, 1.0, 0.0)
-        outputs = {
-            "Position": 1 - ahead / c.ramp_width,
-            "Begun": begun,
-            "Paper": picture,
-            "Left": unfinished,
-            "Behind": _behind(
-                uv, frame, c.background, c.transparent, given["reveal_input"], given["own_reveal"], fitted=bool(c.reveal)
-            ),
-        }  # fmt: skip
+        reveals = given["reveal_input"], given["own_reveal"]
+        behind = _behind(uv, frame, c.background, c.transparent, *reveals, fitted=bool(c.reveal))
+        position = 1 - ahead / c.ramp_width
+        outputs = {"Position": position, "Begun": begun, "Paper": picture, "Left": unfinished, "Behind": behind}
     if not c.layers:
         return outputs | {"Fire": with_alpha((0.0, 0.0, 0.0), 0.0)}
     with section("Paper"):
         drift = clock.cycles((0.043, -0.071, 0.0), clock.seeded, least=0.0)
         solid = read(picture, grid, extension="Extend", smooth=False).alpha
-        air = fire.air(grid, frame, (level - small) / slope, solid, c.lean, c.coverage, drift)
+        air = fire.air(grid, frame, (level - small) / slope, solid, c.lean, c.flames, c.coverage, drift)
         alpha = alpha_of(picture)
         nearby = read(air, uv, extension="Extend")
         # Heat spreads evenly, so the stain is smoother than the lip.
         distance = ahead / slope
         distance = mix(distance, nearby.alpha, remap(distance, 0.02, 0.08, 0.0, 0.8))
         burnt = paper.paper(
-            picture, alpha, (uv - CENTRE) * frame + shape["shift"], distance, pixel, nearby.color.z,
+            picture, alpha, (uv - CENTRE) * frame + setting.shift, distance, pixel, nearby.color.z,
             c.scorch, c.scorch_color, c.char, c.char_color, c.fray, c.edge,
             c.embers,
         )  # fmt: skip
         left = burnt.left * unfinished
     with section("Fire"):
-        presence = smoothstep(0.02, 0.09, c.amount) * smoothstep(0.96, 1.0, c.amount, 1.0, 0.0)
+        presence = smoothstep(0.02, 0.09, c.amount) * smoothstep(0.97, 1.0, c.amount, 1.0, 0.0)
         rise = clock.cycles((-0.53, -1.07, -0.67), clock.seeded)
         flight = clock.cycles((-0.131, -0.149, 0.0), clock.seeded)
         light = _fire(
             uv, frame, pixel, air, burnt.heat * left * (alpha * begun), rise, flight, drift, c.flames, c.sparks,
-            c.spark_rise, c.glow, c.lean, c.fire_color, c.core_color, c.brightness, presence,
+            c.spark_rise, c.glow * (1 - left * 0.55), c.lean, c.fire_color, c.core_color, c.brightness, presence,
         )  # fmt: skip
     return outputs | {"Paper": with_alpha(burnt.color, alpha), "Left": left, "Fire": light}
 

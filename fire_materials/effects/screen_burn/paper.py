@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...graph.groups import group
-from ...graph.maths import mix, mix_vector, remap, saturate, smoothstep, vector
+from ...graph.maths import dot, mix, mix_vector, remap, saturate, smoothstep, vector
 from ...graph.sources import sample
 from ...graph.values import Color, Float, Vector, section
 from ..front import burn_front
@@ -34,7 +34,8 @@ def paper(
         grain = sample(GRAIN, place * _GRAIN_REPEATS).color
         fibre, crack, blotch = grain.x, grain.y, grain.z
         torn = (fibre * 0.011 + smoothstep(0.0, 0.3, crack, 0.005, 0.0)) * fray
-        mottle = ((blotch * 0.75 + fibre * 0.25) - 0.5) * (saturate(fray) * (2 * _MOTTLE)) + 1.0
+        uneven = remap(distance, char, char + scorch * 0.7 + 1e-4, saturate(fray), 0.12)
+        mottle = ((blotch * 0.75 + fibre * 0.25) - 0.5) * (uneven * (2 * _MOTTLE)) + 1.0
         # A line thinner than a pixel would break into dots.
         line = edge * (alight * 0.9 + 0.45) + pixel * (edge > 0)
         front = burn_front(distance - torn, scorch * mix(1.0, mottle, 0.4), char * mottle, line, pixel * 1.5)
@@ -44,7 +45,7 @@ def paper(
         depth = stain * 1.7
         filtered = vector(scorch_color.x**depth, scorch_color.y**depth, scorch_color.z**depth)
         # Toasting takes the picture's own colour out, so that blue goes brown and not green.
-        toasted = mix_vector(picture, (picture.y * 0.9 + alpha * 0.08) * (1.15, 0.92, 0.62), stain * 2.4)
+        toasted = mix_vector(picture, (dot(picture, (0.35, 0.5, 0.1)) + alpha * 0.08) * (1.22, 0.86, 0.56), stain * 2.4)
         browned = toasted * filtered * smoothstep(0.4, 1.1, stain, 1.0, 0.25)
     with section("Char"):
         plates = smoothstep(0.0, 0.16, crack)
