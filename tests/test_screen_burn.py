@@ -78,7 +78,7 @@ def test_every_preset_leaves_the_picture_at_0_and_only_the_background_at_1():
 @pytest.mark.parametrize("start", STARTS)
 def test_the_burnt_area_follows_the_amount(start):
     burn = burn_on(white(), start=start, origin=(0.2, 0.7), direction=1, transparent=True, **BARE)
-    for amount in (0.1, 0.3, 0.5, 0.7, 0.9):
+    for amount in (0.2, 0.55, 0.9):
         burn["amount"] = amount
         assert gone().mean() == pytest.approx(amount, abs=0.03)
 

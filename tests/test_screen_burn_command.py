@@ -11,6 +11,7 @@ import studio
 from fire_materials.batch import cli, rendering
 
 HOLE = ("--preset", "cigarette_hole", "--set", "origin=0,0")
+PLAIN = ("--preset", "classic")
 
 
 def run(*arguments):
@@ -69,7 +70,7 @@ def test_unburnt_pixels_of_a_still_come_back(tmp_path):
 @pytest.mark.parametrize("suffix", [".mp4", ".webm"])
 def test_a_movie_keeps_its_size_rate_colours_and_sound(movie, suffix, tmp_path):
     output = tmp_path / f"out{suffix}"
-    assert run(movie, "-o", output, "--first", 6, *HOLE) == 0
+    assert run(movie, "-o", output, "--first", 6, *PLAIN) == 0
     clip = bpy.data.movieclips.load(str(output))
     assert (clip.size[:], round(clip.fps, 2)) == ((48, 32), 29.97)
     # Blender reckons a WebM's length from its longest stream, and Opus pads the sound.
@@ -84,7 +85,10 @@ def test_a_movie_keeps_its_size_rate_colours_and_sound(movie, suffix, tmp_path):
 
 def test_a_sequence_keeps_its_numbers_and_can_reveal_a_movie(movie, tmp_path):
     output = tmp_path / "out" / "burnt_###.png"
-    assert run(tmp_path / "in_####.png", "-o", output, "--first", 103, "--last", 106, "--set", f"reveal={movie}") == 0
+    assert (
+        run(tmp_path / "in_####.png", "-o", output, "--first", 103, "--last", 106, "--set", f"reveal={movie}", *PLAIN)
+        == 0
+    )
     assert sorted(path.name for path in output.parent.iterdir()) == [f"burnt_{n}.png" for n in range(101, 113)]
     assert np.abs(studio.read(output.parent / "burnt_102.png") * 255 - flat(40)).max() <= 1
     assert np.abs(studio.read(output.parent / "burnt_109.png") * 255 - movie_frame(movie, 9)).max() <= 2
@@ -92,8 +96,8 @@ def test_a_sequence_keeps_its_numbers_and_can_reveal_a_movie(movie, tmp_path):
 
 def test_a_still_becomes_a_silent_clip_that_can_be_burnt_again(tmp_path):
     still = save_bytes(tmp_path / "still.png", flat(200))
-    assert run(still, "-o", tmp_path / "a.mp4", "--seconds", 0.2, "--fps", 25, "--preset", "classic") == 0
-    assert run(tmp_path / "a.mp4", "-o", tmp_path / "b.mp4", "--preset", "classic") == 0
+    assert run(still, "-o", tmp_path / "a.mp4", "--seconds", 0.2, "--fps", 25, *PLAIN) == 0
+    assert run(tmp_path / "a.mp4", "-o", tmp_path / "b.mp4", *PLAIN) == 0
     clip = bpy.data.movieclips.load(str(tmp_path / "b.mp4"))
     assert (clip.frame_duration, clip.fps) == (5, 25)
 
@@ -121,7 +125,7 @@ def test_bad_footage_is_refused_and_nothing_is_written(source, output, message, 
     for name in ("text.png", "text.mp4", "bad_2.png"):
         (tmp_path / name).write_text("not a picture")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    assert run(tmp_path / source, "-o", tmp_path / output, "--preset", "classic") == 1
+    assert run(tmp_path / source, "-o", tmp_path / output, *PLAIN) == 1
     assert message in capsys.readouterr().err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 

@@ -62,9 +62,9 @@ def test_bad_requests_change_nothing(scene, tmp_path):
     before = comp.snapshot(scene), studio.inventory()
     for bad in ({"reveal": tmp_path / "broken.mp4"}, {"reveal": {"scene": "Absent"}}, {"strip": "Absent"}):
         with pytest.raises(fm.FireMaterialsError):
-            fm.add("screen_burn", **bad)
+            fm.add("screen_burn", "classic", **bad)
         assert (comp.snapshot(scene), studio.inventory()) == before
-    burn = fm.add("screen_burn")
+    burn = fm.add("screen_burn", "classic")
     values = burn.values()
     with pytest.raises(fm.FireMaterialsError, match="broken"):
         burn.update(start="side", reveal=tmp_path / "broken.mp4")

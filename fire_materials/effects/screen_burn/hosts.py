@@ -43,8 +43,14 @@ def find_strip(scene: Any, name: str) -> Any:
 def add_modifier(strip: Any, group: Any) -> None:
     group.is_strip_modifier = True
     modifier = strip.modifiers.new(group.name, "COMPOSITOR")
-    on_failure(lambda: strip.modifiers.remove(modifier))
+    on_failure(lambda: _remove_modifier(strip, modifier))
     modifier.node_group = group
+
+
+def _remove_modifier(strip: Any, modifier: Any) -> None:
+    # Otherwise Blender goes on counting the modifier as a user of the group.
+    modifier.node_group = None
+    strip.modifiers.remove(modifier)
 
 
 def revealed_scene(scene: Any) -> Any:
@@ -76,4 +82,4 @@ def take_out(scene: Any, group: Any) -> None:
         compositor.remove(scene, STAGE)
     for strip, modifier in modifiers(scene):
         if modifier.node_group == group:
-            strip.modifiers.remove(modifier)
+            _remove_modifier(strip, modifier)
