@@ -10,6 +10,7 @@ from ..graph.groups import Graph, group
 from ..graph.maths import floor, maximum, minimum, mix_vector, remap, sin, sqrt, vector
 from ..graph.values import Color, Float, Geometry, Material, Vector, native, section
 from ..scene import parts
+from .cards.hull import PHASE_ATTRIBUTE
 from .clock import Clock, TimeControls
 
 _TINT = "fire_tint"
@@ -25,8 +26,10 @@ def _embers(
     """Sparks that rise from each point. `reach` is the fire's width (X) and height (Z)."""
     with section("One point for each ember"):
         each = floor(minimum(count, maximum(_MOST_EMBERS / geo.count(emitters), 1.0)) + 0.5)
-        points = Geometry(native("GeometryNodeDuplicateElements", {"Geometry": emitters, "Amount": each}))
-        luck, start = geo.random_vector(geo.index(), seed), geo.random_vector(geo.index(), seed + 0.5)
+        points, number = geo.duplicate(emitters, each)
+        # Not by index, which shifts when another emitter comes or goes.
+        identity = geo.named(PHASE_ATTRIBUTE).output(Float) * 997 + number
+        luck, start = geo.random_vector(identity, seed), geo.random_vector(identity, seed + 0.5)
     with section("Rise and wander"):
         timing = TimeControls({"speed": speed, "loop_seconds": loop_seconds, "time_offset": time_offset})
         rates = (luck * 0.7 + 0.65) * (_RISES_A_SECOND, 0.23, 0.31)

@@ -4,11 +4,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import FireMaterialsError
-from ..graph.groups import Graph, label_of
+from ..graph.groups import Graph, Port, label_of
+from ..graph.values import Float, Value
 from ..scene import drivers, parts, stamps
 from ..scene.slots import PropertySlot, change, modifier_slot
 from ..scene.transaction import assign
 from . import targets
+
+
+def hidden(name: str, kind: type[Value] = Float) -> Port:
+    """An input that the add-on sets or drives."""
+    return Port(name, label_of(name), kind, settings=(("hide_in_modifier", True),))
 
 
 class Body:

@@ -1,15 +1,20 @@
 """Brings other objects' geometry into an effect's object, live and without touching them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from typing import Any
+
+import bpy
 
 from ..errors import FireMaterialsError, unknown
 from ..graph import geometry as geo
-from ..graph.groups import Graph, group
+from ..graph.groups import Graph, Port, group
 from ..graph.maths import mix, mix_vector, vector
-from ..graph.values import Float, Geometry, Object, Scalar, String, Vector, native
+from ..graph.values import Float, Geometry, Matrix, Object, Scalar, String, Triple, Vector, native
 from ..scene import parts, stamps
 from ..scene.drivers import Source, drive
+from ..scene.transaction import assign
 
 MOST_TARGETS = 2000
 WITH_GEOMETRY = ("MESH", "CURVE", "FONT", "SURFACE", "META", "CURVES")
@@ -21,29 +26,58 @@ Reader = Callable[[Any, Scalar, Scalar], Geometry]
 """A group that takes an object, and whether it counts in the viewport and in renders."""
 
 
-def attach(carrier: Any, objects: Sequence[Any], read: Reader, *, while_visible: bool = False) -> None:
-    """Gives the carrier a modifier that joins what `read` makes of each object."""
+def attach(
+    carrier: Any, objects: Sequence[Any], read: Reader, *, while_visible: bool = False, bones: Sequence[Any] = ()
+) -> None:
+    """Makes the carrier's first modifier join what `read` makes of each object.
+
+    Each pose bone adds a point. The carrier's own mesh comes along as an instance.
+    """
     if len(objects) > MOST_TARGETS:
         raise FireMaterialsError(f"One effect takes at most {MOST_TARGETS:,} objects, not {len(objects):,}.")
-    tree = parts.Builder().group(_joined(objects, read), "GeometryNodeTree")
-    tree[stamps.KEY]["role"] = "targets"
-    carrier.modifiers.new("Fire Targets", "NODES").node_group = tree
-    for node in readers(carrier):
+    steps = [partial(read, item, 1.0, 1.0) for item in objects]
+    steps += [partial(_bone, bone.id_data, (float(number), 0.0, 0.0)) for number, bone in enumerate(bones)]
+    tree = parts.Builder().group(_joined(steps, with_own=True), "GeometryNodeTree")
+    tree[stamps.KEY].update({"role": "targets", "carrier": carrier.name})
+    assign(modifier(carrier, "targets") or carrier.modifiers.new("Fire Targets", "NODES"), "node_group", tree)
+    for node in _nodes(tree):
         target = node.inputs[0].default_value
+        if _holds_bone(node):
+            _follow_bone(node.inputs[1], bones[round(node.inputs[1].default_value[0])])
+            continue
         for socket, path in zip(node.inputs[1:], ("hide_viewport", "hide_render"), strict=True):
             # Our node keeps a deleted object alive, as its last user.
             sources = {"users": Source(target, "original.users"), "hidden": Source(target, path)}
             drive(socket, "default_value", "users > 1" + " and not hidden" * while_visible, sources)
 
 
-def _joined(objects: Sequence[Any], read: Reader) -> Graph:
-    def body(_: object) -> dict[str, Geometry]:
-        if len(objects) <= _BATCH:
-            return {"Geometry": geo.join(*(read(item, 1.0, 1.0) for item in objects))}
-        batches = (objects[start : start + _BATCH] for start in range(0, len(objects), _BATCH))
-        return {"Geometry": geo.join(*(_joined(batch, read)()["Geometry"] for batch in batches))}
+def _joined(steps: Sequence[Callable[[], Geometry]], *, with_own: bool = False) -> Graph:
+    def body(inputs: dict[str, Any]) -> dict[str, Geometry]:
+        if len(steps) <= _BATCH:
+            joined = [step() for step in steps]
+        else:
+            joined = [_joined(steps[start : start + _BATCH])()["Geometry"] for start in range(0, len(steps), _BATCH)]
+        return {"Geometry": geo.join(*joined, *map(geo.as_instance, inputs.values()))}
 
-    return Graph("Fire Targets", "The objects that this effect follows", (), body)
+    ports = [Port("own", "Own Mesh", Geometry)] if with_own else []
+    return Graph("Fire Targets", "The objects that this effect follows", ports, body)
+
+
+@group("Fire Bone")
+def _bone(armature: Object, middle: Triple) -> Geometry:
+    """A point on a bone. Drivers give its middle, in the armature's space."""
+    placement = geo.object_info(armature, relative=True).output(Matrix, "Transform")
+    return geo.point(Vector(native("FunctionNodeTransformPoint", {0: middle, 1: placement})))
+
+
+def _holds_bone(node: Any) -> bool:
+    return len(node.inputs) == 2
+
+
+def _follow_bone(socket: Any, bone: Any) -> None:
+    for axis in range(3):
+        ends = {end: Source(bone.id_data, f"{bone.path_from_id(end)}[{axis}]") for end in ("head", "tail")}
+        drive(socket, "default_value", "(head + tail) / 2", ends, axis)
 
 
 def modifier(carrier: Any, role: str) -> Any:
@@ -54,21 +88,31 @@ def modifier(carrier: Any, role: str) -> Any:
     return None
 
 
-def readers(carrier: Any) -> Iterator[Any]:
-    """The nodes that each hold one target, in their first socket."""
-    holder = modifier(carrier, "targets")
-    trees = [holder.node_group] if holder else []
-    for tree in trees:
-        for node in tree.nodes:
-            if node.type == "GROUP" and node.node_tree:
-                if node.inputs:
-                    yield node
-                else:
-                    trees.append(node.node_tree)
+def _nodes(tree: Any) -> Iterator[Any]:
+    """The nodes that each hold one object, in their first socket."""
+    for node in tree.nodes:
+        if node.type == "GROUP" and node.node_tree:
+            yield from [node] if node.inputs else _nodes(node.node_tree)
+
+
+def _objects(tree: Any) -> list[Any]:
+    return list(filter(None, (node.inputs[0].default_value for node in _nodes(tree) if not _holds_bone(node))))
 
 
 def of(carrier: Any) -> list[Any]:
-    return list(filter(None, (node.inputs[0].default_value for node in readers(carrier))))
+    holder = modifier(carrier, "targets")
+    return _objects(holder.node_group) if holder else []
+
+
+def carriers_following(matches: Callable[[Any], bool]) -> Iterator[Any]:
+    """The objects that have a matching target. It runs on each redraw, so it visits all objects only after a rename."""
+    for tree in bpy.data.node_groups:
+        if stamps.field(tree, "role") == "targets" and tree.users and any(map(matches, _objects(tree))):
+            named = bpy.data.objects.get(stamps.field(tree, "carrier"))
+            for item in chain([named] if named else [], bpy.data.objects):
+                if (holder := modifier(item, "targets")) and holder.node_group == tree:
+                    yield item
+                    break
 
 
 def check_vertex_group(objects: Sequence[Any], name: str) -> None:

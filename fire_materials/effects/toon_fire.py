@@ -73,7 +73,7 @@ def _flame(c: ToonControls, bare: bool) -> dict[str, Any]:
         drift = clock.cycles(c.drift * _DRIFT_RATES, start * 3.0, least=0.0)
     with section("Card"):
         card = card_point(c, bare=bare, rows=c.pixels if c.pixel_art else None)
-        uv = life.grown(card.uv, c, clock)
+        uv = life.grown(card.uv, c.amount, c.flicker, clock)
         climb = life.climbed(uv.y, c.acceleration)
     with section("Sway"):
         gust = blobs(vector(uv.x, climb) * _WARP_SCALE + vector(drift.z, rise.z))

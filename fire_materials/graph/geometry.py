@@ -1,5 +1,6 @@
 """Operations that exist only in Blender's geometry trees."""
 
+from .maths import T
 from .values import (
     Bool,
     Float,
@@ -65,9 +66,8 @@ def transform(geometry: Geometry, **parts: Triple | Rotation) -> Geometry:
 
 
 def store(geometry: Geometry, name: str, value: Float | Vector, domain: str = "POINT") -> Geometry:
-    data_type = "FLOAT_VECTOR" if isinstance(value, Vector) else "FLOAT"
     inputs = {"Geometry": geometry, "Name": name, "Value": value}
-    return Geometry(native("GeometryNodeStoreNamedAttribute", inputs, data_type=data_type, domain=domain))
+    return Geometry(native("GeometryNodeStoreNamedAttribute", inputs, data_type=_data_type(value), domain=domain))
 
 
 def join(*parts: Geometry) -> Geometry:
@@ -154,3 +154,31 @@ def wear_first_slot(mesh: Geometry) -> Geometry:
     # An empty Set Material makes sure that the mesh has a slot for the object's to override.
     slotted = Geometry(native("GeometryNodeSetMaterial", {"Geometry": mesh}))
     return Geometry(native("GeometryNodeSetMaterialIndex", {"Geometry": slotted}))
+
+
+def duplicate(points: Geometry, amount: Float) -> tuple[Geometry, Float]:
+    """The copies, and each one's number among those of its original."""
+    node = native("GeometryNodeDuplicateElements", {"Geometry": points, "Amount": amount})
+    return Geometry(node), Float(node, "Duplicate Index")
+
+
+def _data_type(value: Float | Vector) -> str:
+    return "FLOAT_VECTOR" if isinstance(value, Vector) else "FLOAT"
+
+
+def sample_index(geometry: Geometry, value: T, at: Float, domain: str = "POINT") -> T:
+    inputs = {"Geometry": geometry, "Value": value, "Index": at}
+    return type(value)(native("GeometryNodeSampleIndex", inputs, data_type=_data_type(value), domain=domain))
+
+
+def on_domain(value: T, domain: str) -> T:
+    return type(value)(native("GeometryNodeFieldOnDomain", {0: value}, data_type=_data_type(value), domain=domain))
+
+
+def mean(geometry: Geometry, value: Vector) -> Vector:
+    inputs = {"Geometry": geometry, "Attribute": value}
+    return Vector(native("GeometryNodeAttributeStatistic", inputs, data_type="FLOAT_VECTOR"), "Mean")
+
+
+def face_area() -> Float:
+    return Float(native("GeometryNodeInputMeshFaceArea"))

@@ -133,8 +133,9 @@ def unlit(material: Any, *, two_sided: bool = False) -> Any:
 
 def user_image(tree: Any, control: str) -> Any:
     """The image that a generated tree reads for a control, or None where it uses the built-in one."""
-    node = tree.nodes.get(control)
-    return getattr(node, "image", None)
+    private = (n.node_tree for n in tree.nodes if n.type == "GROUP" and not stamps.field(n.node_tree, "key"))
+    nested = (user_image(inner, control) for inner in private if inner is not None)
+    return getattr(tree.nodes.get(control), "image", None) or next(filter(None, nested), None)
 
 
 def delete_object(carrier: Any) -> None:

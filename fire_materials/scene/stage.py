@@ -46,6 +46,19 @@ class Stage:
         mesh.materials.append(Builder().material(Graph("Floor", "", (), _floor), "Floor"))
         self.scenery.append(self.add_object("Floor", mesh))
 
+    def add_crate(self) -> Any:
+        """A wooden box on the floor, 1 m across, beside any earlier ones."""
+        mesh = bpy.data.meshes.new("Crate")
+        corners = [(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (0, 1)]
+        mesh.from_pydata(
+            corners, [], [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+        )
+        mesh.materials.append(plain_material("Wood", (0.2, 0.11, 0.05), 0.8))
+        earlier = sum(item.name.startswith("Crate") for item in self.scene.objects)
+        crate = self.add_object("Crate", mesh)
+        crate.location.x, crate.rotation_euler.z = earlier * 2.2, math.radians(30)
+        return crate
+
     def add_sun(self, strength: float = 3.0) -> None:
         if not any(item.type == "LIGHT" for item in self.scenery):
             light: Any = bpy.data.lights.new("Sun", "SUN")

@@ -36,12 +36,12 @@ CONTENDERS = {
 }
 
 
-def _fill_frame(add) -> None:
+def _fill_frame(add, fires: int) -> None:
     """Overlapping fires across the whole frame."""
     scene, chance = common.fresh_scene(), random.Random(1)
     scene.camera.data.lens = 90
     scene.cycles.transparent_max_bounces = 256
-    for _ in range(FIRES):
+    for _ in range(fires):
         add((chance.uniform(-1.9, 1.9), chance.uniform(0, 2), chance.uniform(-1.4, 2.6)))
 
 
@@ -65,33 +65,30 @@ def _coverage() -> float:
     return pixels[3::4].mean()
 
 
-def _race(engine: str, side: int, samples: int, *, lit: bool):
+def _race(engine: str, side: int, samples: int, *, fires: int = FIRES):
+    """A sample's cost is the slope between a short render and a long one. The rest is set-up."""
     baseline = 0.0
     for name, add in CONTENDERS.items():
-        _fill_frame(add)
+        _fill_frame(add, fires)
         coverage = _coverage()
-        if lit:
-            _light_the_set()
-        _, warm = common.render_times(engine, (side, side), samples)
-        baseline = warm if name in ("port", "toon port") else baseline
-        yield name, f"{ms(warm)}, {baseline / warm:.2f}x its port's speed, covers {coverage:.0%}"
+        _light_the_set()
+        short, long = (common.render_times(engine, (side, side), count, runs=1)[1] for count in (2, 2 + samples))
+        each = (long - short) / samples
+        baseline = each if name in ("port", "toon port") else baseline
+        yield name, f"{ms(each)} a sample, {baseline / each:.2f}x, set-up {ms(short - 2 * each)}, covers {coverage:.0%}"
 
 
-def cycles_in_a_lit_set():
-    return _race("cycles", 256, 8, lit=True)
+def cycles_full_frame():
+    return _race("cycles", 384, 12)
 
 
-def cycles_alone():
-    return _race("cycles", 256, 8, lit=False)
+def cycles_twelve_fires():
+    return _race("cycles", 384, 24, fires=12)
 
 
-def eevee_in_a_lit_set():
+def eevee_full_frame():
     """Meaningful only on a GPU: software OpenGL hides the cost of shaders."""
-    return _race("eevee", 1440, 64, lit=True)
-
-
-def eevee_alone():
-    return _race("eevee", 1440, 64, lit=False)
+    return _race("eevee", 1440, 32)
 
 
 def scattered():
@@ -112,4 +109,4 @@ def scattered():
         )
 
 
-CASES = (cycles_in_a_lit_set, cycles_alone, eevee_in_a_lit_set, eevee_alone, scattered)
+CASES = (cycles_full_frame, cycles_twelve_fires, eevee_full_frame, scattered)

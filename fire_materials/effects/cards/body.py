@@ -8,11 +8,12 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ...graph import geometry as geo
-from ...graph.groups import Graph, Port, group, label_of
+from ...graph.groups import Graph, Port, group
 from ...graph.maths import length, remap, sqrt, vector
-from ...graph.values import Float, Geometry, Material, Matrix, Object, Rotation, Value, Vector, native, section
+from ...graph.values import Float, Geometry, Material, Matrix, Object, Rotation, Vector, native, section
 from .. import embers
 from ..clock import TIME_CONTROLS, Clock
+from ..modifiers import hidden
 from . import hull, scatter, smoke
 from .controls import EXTRAS, HULL, OUTLINE, SCATTER, CardControls
 
@@ -42,18 +43,14 @@ class Build(NamedTuple):
         return (_SCATTERED_LAYERS if self.is_scattered else _LAYERS_PER_HULL) * (1 + self.smoke)
 
 
-def _hidden(name: str, kind: type[Value] = Float) -> Port:
-    return Port(name, label_of(name), kind, settings=(("hide_in_modifier", True),))
-
-
 @cache
 def graph(build: Build) -> Graph:
-    ports = [Port("geometry", "Geometry", Geometry), _hidden("light_object", Object), _hidden("slack")]
+    ports = [Port("geometry", "Geometry", Geometry), hidden("light_object", Object), hidden("slack")]
     ports += CardControls.ports(HULL, OUTLINE, EXTRAS)
     if build == Build():
         return Graph("Fire Body", "The mesh that a flame is drawn on, and its light", ports, _single)
-    ports += [_hidden(name) for name in (*FOLLOWED, "frame_rate", "crisp_smoke", "far_distance")]
-    ports += [_hidden(name, Material) for name in ("ember_material", "smoke_material", "far_material")]
+    ports += [hidden(name) for name in (*FOLLOWED, "frame_rate", "crisp_smoke", "far_distance")]
+    ports += [hidden(name, Material) for name in ("ember_material", "smoke_material", "far_material")]
     ports += CardControls.ports(SCATTER) if build.is_scattered else []
     name = "Scattered Fire Body" if build.is_scattered else "Fire Body with Extras"
     return Graph(name, "Flames with their lights, embers and smoke", ports, lambda inputs: _full(inputs, build))
@@ -69,7 +66,7 @@ class Standing(NamedTuple):
 def _standing(inputs: dict[str, Any]) -> Standing:
     c = CardControls(inputs)
     with section("Flame"):
-        rotation, wind = hull.stance(c.upright, c.wind)
+        rotation, wind = hull.stance(c.upright, c.wind + c.trail)
         flame = hull.card(vector(c.width, z=c.height), c.belly, c.taper, inputs["slack"], c.facing, wind)
     with section("Light"):
         light = geo.object_info(inputs["light_object"], as_instance=True).output(Geometry, "Geometry")

@@ -67,6 +67,10 @@ class FlameShape(TimeControls, Presence):
         (0, 0), -2, 2, "Leans the tip along the world's X and Y, in flame heights", "Shape",
         owner=HULL, scope=Scope.SHOT,
     )  # fmt: skip
+    trail = Numbers(
+        (0, 0), -2, 2, "Lean from moving, added to the wind. Bake Trail keyframes it", "Shape",
+        owner=HULL, scope=Scope.OWN,
+    )  # fmt: skip
     upright = Switch(True, "Points up however the object or its parent is tilted", "Shape", owner=HULL)
     facing = Switch(
         True, "Turns to whoever looks. Off, it is a flat card in the object's XZ plane", "Shape",

@@ -21,7 +21,7 @@ def inside(uv: Vector, belly: Float, taper: Float) -> Float:
 
 
 @group("Fire Gradient")
-def gradient(uv: Vector, belly: Float, taper: Float, swayed: Float, point: Float) -> Float:
+def gradient(uv: Vector, belly: Float, taper: Float, swayed: Float, point: Scalar) -> Float:
     """Falls from the belly to the outline, and from a crease that follows the swayed X.
 
     Only the crease sways. The envelope stays put, which lets the hull hug it.

@@ -2,7 +2,7 @@
 
 from ...graph import shading
 from ...graph.maths import maximum, mix, smoothstep, sqrt, vector
-from ...graph.values import Float, Vector
+from ...graph.values import Float, Scalar, Vector
 from ..clock import Clock
 from .controls import CardControls
 from .hull import PHASE_ATTRIBUTE
@@ -12,11 +12,11 @@ _DEEPEST_DIP = 0.22
 _CALM = 0.95
 
 
-def grown(uv: Vector, c: CardControls, clock: Clock) -> Vector:
+def grown(uv: Vector, amount: Float, flicker: Float, clock: Clock) -> Vector:
     """Card coordinates for a flame that shrinks toward its foot, so it never leaves its hull."""
-    size = maximum(sqrt(c.amount), 1e-4)
+    size = maximum(sqrt(amount), 1e-4)
     phase = shading.attribute(PHASE_ATTRIBUTE, "INSTANCER").output(Float, "Fac")
-    dip = c.flicker * (_DEEPEST_DIP / 2)
+    dip = flicker * (_DEEPEST_DIP / 2)
     return uv / (vector(1.0, clock.pulse(phase) * dip + (1 - dip), 1.0) * size)
 
 
@@ -30,6 +30,6 @@ def climbed(height: Float, acceleration: Float) -> Float:
     return height * (acceleration * 0.7 + 1) / (maximum(height, 0.0) * acceleration + 1)
 
 
-def rooted(noise: Float, height: Float, root: Float) -> Float:
+def rooted(noise: Float, height: Float, root: Scalar) -> Float:
     """The noise, calmed toward the foot."""
     return mix(_CALM, noise, smoothstep(root * -0.15 - 0.001, root, height))

@@ -4,14 +4,15 @@ That way it goes with a duplicate and with a deletion. Its drivers read the mate
 so a duplicate's light outlives the original.
 """
 
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
 from ...graph.groups import Graph, Port
 from ...graph.maths import maximum, mix_vector, sqrt, vector
-from ...graph.values import Float, Vector
+from ...graph.values import Float, Scalar, Vector
 from ...scene import drivers, parts
 from ..clock import TIME_CONTROLS, Clock
 from .controls import CardControls
@@ -26,37 +27,46 @@ _STRONGEST_PULSE = 0.6
 _WHITENESS = 0.06
 
 
-def _body(inputs: dict[str, Any]) -> dict[str, Any]:
+class Scaling(NamedTuple):
+    """How a kind of fire scales its light: the further controls it reads, and factors for power and radius."""
+
+    controls: tuple[str, ...] = ()
+    factors: Callable[[dict[str, Any]], tuple[Scalar, Scalar]] = lambda inputs: (inputs["amount"], 1.0)
+
+
+def _body(inputs: dict[str, Any], scaling: Scaling) -> dict[str, Any]:
     c = CardControls(inputs)
+    power, radius = scaling.factors(inputs)
     total: Vector = inputs["first_stop"] + inputs["second_stop"]
     hue = total / maximum(maximum(total.x, total.y), total.z)
     # The outer bands are the deepest; the square root brings them to the colour of the whole flame.
     color = vector(sqrt(hue.x), sqrt(hue.y), sqrt(hue.z))
     return {
-        "Power": c.light_power * c.amount * (Clock.of(c).pulse() * (c.flicker * _STRONGEST_PULSE) + 1),
+        "Power": c.light_power * power * (Clock.of(c).pulse() * (c.flicker * _STRONGEST_PULSE) + 1),
         "Color": mix_vector(color, (1.0, 1.0, 1.0), _WHITENESS),
-        "Radius": c.light_radius,
+        "Radius": c.light_radius * radius,
     }
 
 
 @cache
-def _graph() -> Graph:
-    ports = [Port(name, name, Float) for name in _CONTROLS] + [Port(name, name, Vector) for name in _STOPS]
-    return Graph("Fire Light", "", ports, _body)
+def _graph(scaling: Scaling) -> Graph:
+    ports = [Port(name, name, Float) for name in (*_CONTROLS, *scaling.controls)]
+    ports += [Port(name, name, Vector) for name in _STOPS]
+    return Graph("Fire Light", "", ports, lambda inputs: _body(inputs, scaling))
 
 
-def create(material: FireMaterial) -> Any:
+def create(material: FireMaterial, scaling: Scaling) -> Any:
     """The light object."""
     data = material.data
     name = f"{data.name} Light"
     light = parts.part(bpy.data.lights.new(name, "POINT"))
     # A mirror should show the flame, not a bright ball inside it.
     light.specular_factor = 0
-    inputs = {key: (drivers.Source(data, material.control_path(key)),) for key in _CONTROLS}
+    inputs = {key: (material.source(key),) for key in (*_CONTROLS, *scaling.controls)}
     for index, key in enumerate(_STOPS):
         path = f"{material.ramp_path()}.elements[{index}].color"
         inputs[key] = tuple(drivers.Source(data, f"{path}[{channel}]") for channel in range(3))  # type: ignore[assignment]
-    drivers.drive_from_graph(light, _graph(), inputs, _OUTPUTS)
+    drivers.drive_from_graph(light, _graph(scaling), inputs, _OUTPUTS)
     holder = parts.part(bpy.data.objects.new(name, light))
     holder.visible_camera = holder.visible_glossy = holder.visible_transmission = False
     # Append puts every loose object in the scene and unhides it. Hidden, it still shines through its instances.

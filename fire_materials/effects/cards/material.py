@@ -9,10 +9,11 @@ import bpy
 from ...graph.groups import Graph, label_of
 from ...graph.sources import ramp
 from ...scene import parts, stamps
+from ...scene.drivers import Source
 from ...scene.slots import RampSlot, Slot, change, socket_slot
 from ...scene.transaction import assign, created
 from ..controls import Control, Controls, Picture, Ramp
-from .surface import fire_surface
+from .surface import Form, fire_surface
 
 _SHADER = "ShaderNodeTree"
 _SOLID_VIEW_COLOR = (1.0, 0.3, 0.02, 0.5)
@@ -22,11 +23,11 @@ Recorder = Callable[[Mapping[str, Any]], Graph]
 
 
 @cache
-def _wiring(front: Graph, bare: bool) -> Graph:
+def _wiring(front: Graph, form: Form) -> Graph:
     def body(_: dict[str, Any]) -> dict[str, Any]:
         flame = front()
         color, color_alpha = ramp("colors", flame["Heat"])
-        return {"Surface": fire_surface(color, color_alpha, flame["Strength"], flame["Ink"], flame["Alpha"], bare=bare)}
+        return {"Surface": fire_surface(color, color_alpha, flame["Strength"], flame["Ink"], flame["Alpha"], form=form)}
 
     return Graph(front.name, "", (), body)
 
@@ -46,17 +47,17 @@ class FireMaterial:
 
     @classmethod
     def create(
-        cls, name: str, controls: type[Controls], record: Recorder, values: Mapping[str, Any], *, bare: bool
+        cls, name: str, controls: type[Controls], record: Recorder, values: Mapping[str, Any], *, form: Form
     ) -> "FireMaterial":
         front = record(values)
 
         def build(name: str) -> Any:
-            data = _builder(controls, values).material(_wiring(front, bare), name)
+            data = _builder(controls, values).material(_wiring(front, form), name)
             _mark_options(next(n for n in data.node_tree.nodes if n.type == "GROUP").node_tree, front, controls, values)
             data.diffuse_color = _SOLID_VIEW_COLOR
-            return parts.unlit(data, two_sided=bare)
+            return parts.unlit(data, two_sided=form != "hull")
 
-        if bare or not front.is_shareable:
+        if form != "hull" or not front.is_shareable:
             made = cls(build(name))
             made._write(controls, values)
             return made
@@ -108,9 +109,10 @@ class FireMaterial:
                     animated.animation_data.action = created(action.copy())
         return FireMaterial(data)
 
-    def control_path(self, name: str) -> str:
+    def source(self, name: str) -> Source:
+        """A control, for a driver to read."""
         assert self.front is not None
-        return f'node_tree.{self.front.path_from_id()}.inputs["{label_of(name)}"].default_value'
+        return Source(self.data, f'node_tree.{self.front.path_from_id()}.inputs["{label_of(name)}"].default_value')
 
     def ramp_path(self) -> str:
         """By index: when a node is renamed, Blender does not mend a path that ends in a colour channel."""

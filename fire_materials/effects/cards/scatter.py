@@ -60,7 +60,7 @@ def places(source: Geometry, count: Float, vertex_group: String, width: Float, s
     if spread == "vertices":
         points = Geometry(native("GeometryNodeMeshToPoints", {"Mesh": mesh, "Selection": weight > 0.5}))
         return _at_most(points, mix(24.0, count, count > 0), seed)
-    area = geo.statistics(mesh, Float(native("GeometryNodeInputMeshFaceArea")) * weight, "FACE").output(Float, "Sum")
+    area = geo.statistics(mesh, geo.face_area() * weight, "FACE").output(Float, "Sum")
     wanted = _wanted(count, area / (width * width) * _ACROSS)
     # The distribution's count is only roughly right, so it makes too many.
     spraying = {"Mesh": mesh, "Density": weight * ((wanted * 1.15 + 30) / area), "Seed": seed}

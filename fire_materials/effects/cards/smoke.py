@@ -7,7 +7,7 @@ from typing import Any
 from ...graph import geometry as geo
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import maximum, mix, saturate, sin, smoothstep, vector
+from ...graph.maths import mix, saturate, sin, smoothstep, vector
 from ...graph.values import Color, Float, Geometry, Material, Vector, section
 from ...scene import parts
 from ...textures.catalog import clouds
@@ -15,6 +15,7 @@ from ..clock import Clock, TimeControls
 from . import envelope, hull
 from .controls import CardControls
 from .projection import facing
+from .surface import unless_skipped
 
 _TIME, _STEPS, _LOOK, _TINT = "fire_time", "fire_steps", "fire_smoke", "fire_tint"
 _FOOT, _SIZE = 0.45, (1.25, 0.0, 1.8)
@@ -64,11 +65,9 @@ def _coverage() -> Float:
 @cache
 def _graph() -> Graph:
     def body(_: object) -> dict[str, Any]:
-        clear = shading.transparent()
         tint = shading.attribute(_TINT, "INSTANCER").output(Color, "Color")
-        smoke = shading.mix_shader(clear, shading.emission(tint, 1.0), _coverage())
-        skipped = maximum(shading.light_path("Is Diffuse Ray"), shading.surface("Backfacing"))
-        return {"Surface": shading.mix_shader(smoke, clear, skipped)}
+        smoke = shading.mix_shader(shading.transparent(), shading.emission(tint, 1.0), _coverage())
+        return {"Surface": unless_skipped(smoke, "hull")}
 
     return Graph("Fire Smoke", "", (), body)
 

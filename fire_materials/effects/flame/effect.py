@@ -6,7 +6,6 @@ from typing import Any, Self
 import bpy
 
 from ...graph.groups import Graph
-from ...scene import drivers
 from ..base import Action, AddButton
 from ..cards import body
 from ..cards.fire import CardFire, scatter_buttons
@@ -65,7 +64,7 @@ class Flame(CardFire):
         super().fit_body(material, options)
         if self.build_for(options).by_distance:
             modifier = Body(self.carrier)
-            modifier.follow({"far_distance": drivers.Source(material.data, material.control_path("far_distance"))})
+            modifier.follow({"far_distance": material.source("far_distance")})
             modifier.set("far_material", far.create(material))
 
     def write(self, values: Mapping[str, Any], *, required: bool = False) -> None:

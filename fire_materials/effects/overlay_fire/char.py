@@ -1,0 +1,112 @@
+"""What the fire does to the objects' own materials: char, glowing cracks, and burning away."""
+
+from functools import cache
+from typing import Any
+
+import bpy
+
+from ...graph import shading
+from ...graph.groups import Graph, Port, group, label_of
+from ...graph.maths import length, mix, mix_color, remap, smoothstep, vector
+from ...graph.values import Color, Float, Shader, Vector, native, section
+from ...scene import drivers, stamps
+from ...scene.wrapping import Layer, ports
+from ..cards.material import FireMaterial
+from ..front import burn_front
+from .controls import TIMELINE, OverlayControls, caught, level
+
+_FOLLOWED = (*TIMELINE, "body_size", "char_amount", "char_cracks", "spread_radius")
+_CHANNELS = ("shader", "color", "roughness", "normal", "alpha", "emission_color", "emission_strength")
+_COAL = (0.012, 0.01, 0.009)
+_SCORCH, _CHAR, _EDGE = 0.14, 0.06, 0.035
+
+
+@group("Fire Rest Position")
+def _rest_position() -> Vector:
+    """Where a point was before armatures and shape keys, in metres. A pattern on it sticks to the surface."""
+    size, centre = (
+        shading.attribute(f"texspace_{name}", "OBJECT").output(Vector, "Vector") for name in ("size", "location")
+    )
+    settings = {"vector_type": "VECTOR", "convert_from": "OBJECT", "convert_to": "WORLD"}
+    axes = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+    scale = vector(*(length(Vector(native("ShaderNodeVectorTransform", {0: axis}, **settings))) for axis in axes))
+    return ((shading.coordinates("Generated") * 2.0 - 1.0) * size + centre) * scale
+
+
+def _body(inputs: dict[str, Any]) -> dict[str, Any]:
+    c = OverlayControls(inputs)
+    with section("Patterns on the resting surface"):
+        place = _rest_position() / c.body_size
+        blotches = Float(native("ShaderNodeTexNoise", {"Vector": place, "Scale": 2.4, "Detail": 3.0}))
+        field = remap(blotches, 0.27, 0.73)
+        cells = {"Vector": blotches * (0.2, 0.2, 0.2) + place, "Scale": 9.0}
+        crack = smoothstep(
+            0.0, 0.07, Float(native("ShaderNodeTexVoronoi", cells, feature="DISTANCE_TO_EDGE")), 1.0, 0.0
+        )
+    with section("Fronts"):
+        away = length(shading.surface("Position") - inputs["origin"]) / c.body_size
+        reached = mix(1.0, remap(c.spread_radius * caught(c) - away, 0.0, 0.3), inputs["spreading"])
+        depth = c.char_amount * caught(c, over=3.0) * reached * 1.3 - field
+        front = burn_front(
+            field - mix(-_SCORCH - _CHAR - _EDGE - 0.01, 1.01, c.char_burn_away), _SCORCH, _CHAR, _EDGE, 0.002
+        )
+        sooty = mix(smoothstep(0.0, 0.25, depth), 1.0, mix(front.scorch * 0.7, 1.0, front.char))
+        heat = crack * remap(depth, 0.2, 0.6) * c.char_cracks * level(c) * 1.6 + front.edge * front.edge * 4
+        glow = mix_color((1.0, 0.06, 0.0), (1.0, 0.32, 0.01), heat * 0.3) * heat
+    with section("Over the object's own surface"):
+        coal = Shader(native("ShaderNodeBsdfDiffuse", {0: _COAL, "Normal": inputs["normal"]}))
+        glowing = Shader(native("ShaderNodeAddShader", {0: coal, 1: shading.emission(glow, 1.0)}))
+        surface = shading.mix_shader(inputs["shader"], glowing, sooty * inputs["alpha"])
+        emitted = inputs["emission_color"] * (inputs["emission_strength"] * (1 - sooty)) + glow * sooty
+    return {
+        "Shader": shading.mix_shader(surface, shading.transparent(), front.gone),
+        "Color": mix_color(inputs["color"], _COAL, sooty),
+        "Roughness": mix(inputs["roughness"], 1.0, sooty),
+        "Alpha": inputs["alpha"] * (1 - front.gone),
+        "Emission Color": Color(emitted.node),
+        "Emission Strength": sooty * 0 + 1,
+    }
+
+
+@cache
+def _graph() -> Graph:
+    inputs = [*ports(*_CHANNELS), *(Port(name, label_of(name), Float) for name in (*_FOLLOWED, "spreading"))]
+    return Graph("Fire Char", "Char, cracks and burning away", [*inputs, Port("origin", "Origin", Vector)], _body)
+
+
+def find(material: Any) -> Layer | None:
+    """The layer whose drivers follow this fire's material."""
+    return next((layer for layer in _layers() if material in _followed(layer)), None)
+
+
+def _layers() -> list[Layer]:
+    trees = (tree for tree in bpy.data.node_groups if stamps.field(tree, "layer") == "char")
+    return [Layer(tree) for tree in trees if tree.users and tree.is_editable]
+
+
+def _followed(layer: Layer) -> set[Any]:
+    return {target.id for target in drivers.targets(layer.tree) if target.id_type == "MATERIAL"}
+
+
+def add(objects: list[Any], name: str) -> tuple[Layer, list[str]]:
+    layer = Layer.create("char", f"{name} Char", _graph())
+    return layer, layer.wrap(objects)
+
+
+def follow(layer: Layer, material: FireMaterial, origin: Any) -> None:
+    """`origin` is the empty that the fire spreads from, or None."""
+    layer.tree.animation_data_clear()
+    sockets = layer.front.inputs
+    for name in _FOLLOWED:
+        drivers.drive(sockets[label_of(name)], "default_value", "value", {"value": material.source(name)})
+    sockets["Spreading"].default_value = origin is not None
+    for axis in range(3) if origin is not None else ():
+        place = drivers.Source(origin, f"matrix_world[3][{axis}]")
+        drivers.drive(sockets["Origin"], "default_value", "value", {"value": place}, axis)
+
+
+def remove_orphans() -> None:
+    """Takes off the char of fires that are gone, also of those that the user deleted with X."""
+    for layer in _layers():
+        if not any(material is not None and material.users for material in _followed(layer)):
+            layer.remove()

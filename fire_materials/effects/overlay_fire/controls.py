@@ -1,0 +1,85 @@
+"""The overlay fire's controls, and the timeline that its shader, light, embers and char all follow."""
+
+from copy import copy
+from typing import Any
+
+from ...graph.maths import maximum, saturate
+from ...graph.sources import frame
+from ...graph.values import Float
+from ..cards.controls import EXTRAS, HULL, PARTS, EmberControls, FlameShape, LightControls, Presence
+from ..clock import TimeControls
+from ..controls import Choice, Control, Integer, Number, Option, Picture, Scope
+from ..flame.controls import HeatControls, NoiseControls
+from ..text_control import Text
+
+_WHEN: dict[str, Any] = {"section": "Lead In and Out", "scope": Scope.OWN}
+_WHERE: dict[str, Any] = {"section": "Where", "scope": Scope.OWN}
+_LAST_FRAME = 1_000_000
+
+TIMELINE = ("amount", "ignite_frame", "lead_in", "extinguish_frame", "lead_out", "char_burn_away")
+SIZE = ("body_size", "flame_size")
+
+
+def _starting_at(control: Control[Float], default: float) -> Control[Float]:
+    changed = copy(control)
+    changed.default = default
+    return changed
+
+
+class _Look(TimeControls, Presence):
+    flame_size = Number(0.45, 0.02, 5, "Height of the flames, as a fraction of Body Size")
+    coverage = Number(0.4, 0, 1, "How much of the body the flames hide")
+    style = Choice(("soft", "toon"), "Soft, filmed-looking fire or flat bands")
+    ignite_frame = Integer(-_LAST_FRAME, -_LAST_FRAME, _LAST_FRAME, "Nothing burns until after this frame", **_WHEN)
+    lead_in = Integer(12, 0, 100_000, "Frames that the fire takes to catch", **_WHEN)
+    extinguish_frame = Integer(_LAST_FRAME, -_LAST_FRAME, _LAST_FRAME, "The fire dies down from this frame", **_WHEN)
+    lead_out = Integer(18, 0, 100_000, "Frames that the fire takes to go out", **_WHEN)
+    method = Choice(
+        ("shell", "points", "bones"),
+        "A shell round the body, or separate flames on its surface or on its bones", "Shape", scope=Scope.SHOT,
+    )  # fmt: skip
+    body_size = Number(
+        0, 0, 100_000, "Size of what burns. Left at 0 when igniting, it is measured", "Shape", unit="m", scope=Scope.OWN
+    )
+    push = Number(1.2, 0, 4, "How far the shell is pushed up, in flame heights", "Shape", owner=HULL)
+    outward = Number(0.2, 0, 1, "How far it is pushed outward, in flame heights", "Shape", owner=HULL)
+    erosion = Number(0.5, 0, 2, "How soon the flames thin out as they rise", "Shape")
+    fresnel = Number(0.55, 0, 2, "Thins the shell where it is seen edge-on, so that it shows no outline", "Shape")
+    licks = Number(1, 0, 5, "How many separate flames stand on what faces up", "Shape", owner=HULL)
+    wind = FlameShape.wind
+    trail = FlameShape.trail
+    flicker = FlameShape.flicker
+    vertex_group = Text("It burns only in this vertex group", owner=HULL, **_WHERE)
+    spreading = Option(False, "It burns only near an empty that you can move", **_WHERE)
+    spread_radius = Number(0.8, 0, 100, "Reach from that empty, in body sizes. It grows during the lead-in", **_WHERE)
+
+
+class OverlayControls(EmberControls, LightControls, NoiseControls, HeatControls, _Look):
+    # Thinner and brighter at the edge than a free flame, since many layers overlap and the body must show.
+    alpha_max = _starting_at(HeatControls.alpha_max, 0.8)
+    edge_emission = _starting_at(HeatControls.edge_emission, 1.5)
+    curl = _starting_at(NoiseControls.curl, 0.12)
+    ember_count = Integer(2, 0, 200, "Embers in the air at once, for each lick", "Embers", owner=EXTRAS)
+    light_power = Number(380, 0, 1e6, "Power of the light in watts, for flames 1 m tall", "Light", unit="W")
+    light_radius = Number(0.4, 0, 100, "Size of the light, in flame heights", "Light")
+    char = Option(False, "Chars the object's own materials", "Char", owner=PARTS, scope=Scope.SHOT)
+    char_amount = Number(0.55, 0, 1, "How much of the surface is black, once the fire has caught", "Char")
+    char_cracks = Number(1, 0, 20, "Brightness of the cracks in the char while it burns", "Char")
+    char_burn_away = Number(0, 0, 1, "How much of the object is gone, behind a bright front", "Char", scope=Scope.OWN)
+    fire_image = Picture("Your own tileable fire texture. Its red channel is read")
+    noise_image = Picture("Your own tileable noise that distorts it. Its red channel is read")
+
+
+def caught(c: OverlayControls, over: float = 1.0) -> Float:
+    """0 up to the ignite frame, and 1 after `over` times the lead-in."""
+    return saturate((frame() - c.ignite_frame) / maximum(c.lead_in * over, 0.001))
+
+
+def level(c: OverlayControls) -> Float:
+    """How strongly it burns at this frame, from 0 to 1."""
+    dying = saturate((frame() - c.extinguish_frame) / maximum(c.lead_out, 0.001))
+    return c.amount * caught(c) * (1 - dying) * saturate((1 - c.char_burn_away) * 2)
+
+
+def flame_height(c: OverlayControls) -> Float:
+    return c.body_size * c.flame_size

@@ -1,0 +1,76 @@
+"""The shell: a copy of the sources, pushed up by the upward part of its normal."""
+
+from ...graph import geometry as geo
+from ...graph.groups import group
+from ...graph.maths import length, mix, saturate, sqrt, vector
+from ...graph.values import Float, Geometry, Matrix, Object, Scalar, String, Vector, native, section
+from .. import targets
+from ..cards.hull import PLACE_ATTRIBUTE
+
+MOST_VERTICES = 5000
+SOURCE_ATTRIBUTE = "fire_source"
+TOTAL_ATTRIBUTE = "fire_source_count"
+WEIGHT_ATTRIBUTE = "fire_weight"
+BURN_ATTRIBUTE = "fire_burn"
+"""The weight, and how far up the flame a point is."""
+FROM_ATTRIBUTE = "fire_from"
+"""From the empty that the fire spreads from."""
+
+# Keeps the shell off the surface where it is not pushed, as a fraction of the outward push.
+GAP = 0.35
+_DENSE = 100_000
+
+
+@group("Fire Source")
+def source_mesh(target: Object, in_viewport: Scalar, in_render: Scalar) -> Geometry:
+    """An object's faces while it is visible, right side out however it is mirrored."""
+    info = geo.object_info(target, relative=True)
+    mesh = geo.component(geo.realize(info.output(Geometry, "Geometry")), "Mesh")
+    mirrored = Float(native("FunctionNodeMatrixDeterminant", {0: info.output(Matrix, "Transform")})) < 0
+    mesh = geo.switch(mirrored, mesh, Geometry(native("GeometryNodeFlipFaces", {0: mesh})))
+    return geo.only_if(targets.counts(in_viewport, in_render), mesh)
+
+
+@group("Fire Welded Copy")
+def welded(joined: Geometry, vertex_group: String) -> Geometry:
+    """The sources as one light mesh of triangles, with no seams to tear."""
+    source, weight = geo.component(joined, "Mesh"), targets.weight(vertex_group)
+    count = geo.count(source, "MESH")
+    with section("The copy fitted at ignition, while the sources have the same vertices"):
+        fitted = geo.realize(geo.component(joined, "Instances"))
+        fits = abs(geo.statistics(fitted, geo.named(TOTAL_ATTRIBUTE).output(Float)).output(Float, "Max") - count) < 0.5
+        origin = geo.named(SOURCE_ATTRIBUTE).output(Float)
+        fitted = geo.store(fitted, WEIGHT_ATTRIBUTE, geo.sample_index(source, weight, origin))
+        fitted = geo.set_position(fitted, geo.sample_index(source, geo.position(), origin))
+    with section("Otherwise, welded now"):
+        low, high = geo.bounds(source)
+        cell = sqrt(geo.statistics(source, geo.face_area(), "FACE").output(Float, "Sum") / MOST_VERTICES) * 0.7
+        inputs = {
+            "Geometry": geo.store(source, WEIGHT_ATTRIBUTE, weight),
+            "Distance": mix(length(high - low) * 2e-5, cell, count > _DENSE),
+        }
+        merged = Geometry(native("GeometryNodeMergeByDistance", inputs))
+        merged = Geometry(native("GeometryNodeTriangulate", {0: merged}))
+        # Custom normals would be wrong once the mesh is pushed.
+        merged = Geometry(native("GeometryNodeRemoveAttribute", {"Geometry": merged, "Name": "custom_normal"}))
+        merged = geo.wear_first_slot(Geometry(native("GeometryNodeSetShadeSmooth", {0: merged})))
+    return geo.switch(fits, merged, fitted)
+
+
+@group("Fire Shell")
+def pushed(mesh: Geometry, height: Float, push: Float, outward: Float, wind: Vector, origin: Vector) -> Geometry:
+    """Pushes the mesh up, and stores what its shader needs."""
+    with section("How far up the flame each point is"):
+        weight = geo.named(WEIGHT_ATTRIBUTE).output(Float)
+        up = saturate(geo.normal().z)
+        # Near the most upward face round a vertex, so that flames end at the rim of a flat top.
+        top = geo.on_domain(geo.on_domain(saturate(geo.normal().z) ** 8, "FACE"), "POINT") ** 0.125
+        mesh = geo.store(mesh, BURN_ATTRIBUTE, vector(weight, top))
+        mesh = geo.store(mesh, FROM_ATTRIBUTE, geo.position() - origin)
+    with section("Push"):
+        centre = geo.mean(mesh, geo.position())
+        lift = (wind * up + (0.0, 0.0, 1.0)) * (up * push)
+        mesh = geo.set_position(mesh, (geo.normal() * ((up + GAP) * outward) + lift) * height + geo.position())
+    with section("World space, carried along with the body and leaning with the wind"):
+        place = geo.position() - centre
+        return geo.store(mesh, PLACE_ATTRIBUTE, (place - wind * (place.z * 0.6)) / height)

@@ -1,0 +1,82 @@
+import bpy
+
+import fire_materials as fm
+from fire_materials.batch.rendering import Shot, configure
+
+from . import common
+
+_SPARE_GEAR = ("Offhand", "Badge", "Rectangle", "Spike", "2H", "Icosphere")
+_SUBJECTS = {
+    "knight.glb": ((0, 0, 1.5), 5.6),
+    "dungeon/crates_stacked.glb": ((0, 0, 1.5), 6.4),
+    "dungeon/barrel_large.glb": ((0, 0, 1.5), 5.8),
+    "ship/dutch_ship_medium_1k.gltf": ((0, 0, 12), 46),
+}
+
+
+def _subject(name: str) -> list:
+    """On a stage at dusk. The knight runs on the spot."""
+    stage = common.empty_stage()
+    stage.add_floor()
+    stage.add_sun(1.2)
+    stage.set_sky((0.03, 0.04, 0.07))
+    imported = common.import_asset(name)
+    for item in imported:
+        item.hide_render = item.hide_viewport = any(word in item.name for word in _SPARE_GEAR)
+        if item.type == "ARMATURE":
+            item.animation_data.action = None
+            strip = item.animation_data.nla_tracks.new().strips.new("Run", 0, bpy.data.actions["Running_A"])
+            strip.repeat = 10
+    bpy.context.scene.frame_set(6)
+    return [item for item in imported if item.parent is None and not item.hide_render]
+
+
+def presets() -> None:
+    common.preset_sheet("overlay_fire", Shot(size=(260, 300), samples=24, frame=20), columns=5)
+
+
+def subjects() -> None:
+    pictures = []
+    for name, (centre, distance) in _SUBJECTS.items():
+        fm.add("overlay_fire", target=_subject(name))
+        for engine in ("cycles", "eevee"):
+            configure(bpy.context.scene, Shot(engine, (250, 280), 32))
+            for azimuth, elevation in ((0, 4), (40, 28), (20, 86)):
+                common.look_at(centre, distance, azimuth, elevation)
+                pictures.append(common.labelled(common.snap(), engine))
+    common.save(common.grid(pictures, 6), "overlay-fire-subjects")
+
+
+def knight() -> None:
+    [rig] = _subject("knight.glb")
+    scene = bpy.context.scene
+    scene.frame_end = 72
+    rig.driver_add("location", 1).driver.expression = "frame * -0.13"
+    timing = {"ignite_frame": 6, "lead_in": 12, "extinguish_frame": 52, "lead_out": 14}
+    fm.add("overlay_fire", target=rig, char=True, char_amount=0.45, **timing).bake_trail()
+    configure(scene, Shot("eevee", (400, 360), 48))
+    frames = []
+    for frame in range(1, 73):
+        scene.frame_set(frame)
+        common.look_at((0, frame * -0.13 + 0.2, 1.6), 6.4, azimuth=55, elevation=8)
+        frames.append(common.snap())
+    common.save_clip(frames, "overlay-fire-knight")
+
+
+def options() -> None:
+    pictures = []
+    for label, controls in {
+        "char": {"char": True, "char_amount": 0.8, "coverage": 0.15, "licks": 0.4},
+        "burning away": {"char_burn_away": 0.5, "char_amount": 0.3, "coverage": 0.1, "licks": 0.3},
+        "spreading": {"spreading": True, "spread_radius": 0.7, "coverage": 0.7},
+        "on bones": {"method": "bones"},
+        "cartoon": {"preset": "cartoon"},
+    }.items():
+        fm.add("overlay_fire", target=_subject("knight.glb"), **controls)
+        configure(bpy.context.scene, Shot(size=(290, 360), samples=32))
+        common.look_at((0, 0, 1.5), 4.8, azimuth=25)
+        pictures.append(common.labelled(common.snap(), label))
+    common.save(common.grid(pictures, 5), "overlay-fire-options")
+
+
+PICTURES = (presets, subjects, knight, options)
