@@ -1,6 +1,7 @@
 """How a flame grows with `amount`, pulses, and differs from its neighbours."""
 
 from ...graph import shading
+from ...graph.groups import group
 from ...graph.maths import maximum, mix, smoothstep, sqrt, vector
 from ...graph.values import Float, Scalar, Vector
 from ..clock import Clock
@@ -14,10 +15,16 @@ _CALM = 0.95
 
 def grown(uv: Vector, amount: Float, flicker: Float, clock: Clock) -> Vector:
     """Card coordinates for a flame that shrinks toward its foot, so it never leaves its hull."""
-    size = maximum(sqrt(amount), 1e-4)
     phase = shading.attribute(PHASE_ATTRIBUTE, "INSTANCER").output(Float, "Fac")
+    return _grown(uv, amount, flicker, clock.pulse(phase))
+
+
+@group("Fire Growth")
+def _grown(uv: Vector, amount: Float, flicker: Float, pulse: Float) -> Vector:
+    """Shrinks the flame with its amount, and makes it dip with the pulse."""
+    size = maximum(sqrt(amount), 1e-4)
     dip = flicker * (_DEEPEST_DIP / 2)
-    return uv / (vector(1.0, clock.pulse(phase) * dip + (1 - dip), 1.0) * size)
+    return uv / (vector(1.0, pulse * dip + (1 - dip), 1.0) * size)
 
 
 def pattern_start(c: CardControls, clock: Clock) -> Vector:

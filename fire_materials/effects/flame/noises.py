@@ -70,7 +70,8 @@ def motion(c: NoiseControls, clock: Clock, start: Vector) -> Motion:
     return Motion(vector(slow.x, main.x), vector(slow.y, main.y), vector(main.z, extra.y, extra.z))
 
 
-def sheet_light(read: Vector, gradient: Scalar, sheets: int) -> Float:
+@group("Flame Sheets")
+def sheet_light(read: Vector, gradient: Scalar, *, sheets: int) -> Float:
     """A sheet seen edge-on is bright, so each has a thin bright rim. The sum averages about zero."""
     total: Any = 0.0
     for value, (_, weight) in zip((read.x, read.y, read.z)[:sheets], _SHEETS, strict=False):
@@ -94,6 +95,7 @@ class Planes(NamedTuple):
     """How much of the side plane a point takes."""
 
 
+@group("Fire Planes")
 def planes(place: Vector) -> Planes:
     """The XZ and YZ planes, blended by the way the surface faces, so that the noise never stretches."""
     normal = abs(shading.surface("Normal"))

@@ -66,7 +66,7 @@ def _card(c: FlameControls, bare: bool) -> dict[str, Any]:
         core = smoothstep(0.35, 0.8, mask * (1 - uv.y), 0.0, 0.27)
         folds: Scalar = 0.0
         if sheets:
-            folds = sheet_light(read.sheets, gradient, sheets) * remap(mask, 0.2, 0.6, 0.0, c.folds * near)
+            folds = sheet_light(read.sheets, gradient, sheets=sheets) * remap(mask, 0.2, 0.6, 0.0, c.folds * near)
         # The foot cools as it fades, since a faint yellow would look olive.
         foot = smoothstep(-0.001, c.root_fade, (read.broad * 0.7 - 0.42) * c.root_fade + uv.y)
         heat, strength, alpha = shade(c, mask, foot * 0.55 + (core + folds - 0.55))
@@ -90,7 +90,7 @@ def _skin(c: FlameControls, bare: bool) -> dict[str, Any]:
     with section("Heat"):
         gradient = (1 - level * 0.5) * sqrt(c.amount)
         mask = (read.fine * c.detail_amount + (read.broad + 0.25)) * gradient
-        folds = sheet_light(read.sheets, gradient, sheets) * c.folds if sheets else 0.0
+        folds = sheet_light(read.sheets, gradient, sheets=sheets) * c.folds if sheets else 0.0
         heat, strength, _ = shade(c, mask, folds)
         strength = strength * smoothstep(c.alpha_min - 0.3, c.alpha_max + 0.1, mask)
         alpha = c.opacity * (1.0 if bare else saturate(c.amount * 8))

@@ -3,6 +3,7 @@
 from copy import copy
 from typing import Any
 
+from ...graph.groups import group
 from ...graph.maths import maximum, saturate
 from ...graph.sources import frame
 from ...graph.values import Float
@@ -70,15 +71,26 @@ class OverlayControls(EmberControls, LightControls, NoiseControls, HeatControls,
     noise_image = Picture("Your own tileable noise that distorts it. Its red channel is read")
 
 
+def _progress(start: Float, frames: Float) -> Float:
+    return saturate((frame() - start) / maximum(frames, 0.001))
+
+
 def caught(c: OverlayControls, over: float = 1.0) -> Float:
     """0 up to the ignite frame, and 1 after `over` times the lead-in."""
-    return saturate((frame() - c.ignite_frame) / maximum(c.lead_in * over, 0.001))
+    return _progress(c.ignite_frame, c.lead_in * over)
+
+
+@group("Fire Timeline")
+def _level(
+    amount: Float, ignite_frame: Float, lead_in: Float, extinguish_frame: Float, lead_out: Float, burn_away: Float
+) -> Float:
+    """How strongly it burns at this frame, from 0 to 1."""
+    alight = _progress(ignite_frame, lead_in) * (1 - _progress(extinguish_frame, lead_out))
+    return amount * alight * saturate((1 - burn_away) * 2)
 
 
 def level(c: OverlayControls) -> Float:
-    """How strongly it burns at this frame, from 0 to 1."""
-    dying = saturate((frame() - c.extinguish_frame) / maximum(c.lead_out, 0.001))
-    return c.amount * caught(c) * (1 - dying) * saturate((1 - c.char_burn_away) * 2)
+    return _level(c.amount, c.ignite_frame, c.lead_in, c.extinguish_frame, c.lead_out, c.char_burn_away)
 
 
 def flame_height(c: OverlayControls) -> Float:

@@ -46,6 +46,13 @@ def _shell_mask(noise: Float, rise: Float, burning: Float, coverage: Float, eros
     return mask * smoothstep(0.58, 0.83, rise, 1.0, 0.0)
 
 
+@group("Fire Lick Mask")
+def _lick_mask(noise: Float, uv: Vector, belly: Float, taper: Float) -> Float:
+    """A flame with a long, soft foot, on the near side of its hull only."""
+    shape = envelope.gradient(uv, belly, taper, uv.x, 0.25) * smoothstep(-0.25, 0.36, uv.y)
+    return life.rooted(noise, uv.y, 0.3) * shape * (1 - shading.surface("Backfacing"))
+
+
 def _fire(c: OverlayControls) -> dict[str, Any]:
     sheets = int(c.style == "soft")
     with section("Time and reach"):
@@ -68,16 +75,14 @@ def _fire(c: OverlayControls) -> dict[str, Any]:
         read = on_planes(c, where, shifts, sheets, (c.fire_image, c.noise_image))
         noise = read.fine * c.detail_amount + (read.broad + 0.1)
     with section("Mask"):
-        gradient = envelope.gradient(uv, card.belly, card.taper, uv.x, 0.25)
-        lick = life.rooted(noise, uv.y, 0.3) * gradient * smoothstep(-0.25, 0.36, uv.y)
-        lick = lick * (1 - shading.surface("Backfacing"))
+        lick = _lick_mask(noise, uv, card.belly, card.taper)
         # Large, slow patches keep a big surface from burning evenly.
         patchy = (blobs(vector(flat.front.x + flat.side.x, flat.front.y) * 0.27 + drifting) - 0.5) * 0.45 + noise
         mask = mix(_shell_mask(patchy, burn.y, burning, c.coverage, c.erosion, c.fresnel), lick, is_lick)
         mask = mask * saturate(burning * 12)
     with section("Heat and alpha"):
         if sheets:
-            folds = sheet_light(read.sheets, remap(mask, 0.1, 0.7), sheets) * c.folds
+            folds = sheet_light(read.sheets, remap(mask, 0.1, 0.7), sheets=sheets) * c.folds
             heat, strength, alpha = shade(c, mask, smoothstep(0.55, 0.95, mask, 0.0, 0.2) + folds)
         else:
             heat = floor(remap(mask, c.alpha_min, c.core_max * 0.8, 0.0, 2.99)) * 0.32 + 0.2
