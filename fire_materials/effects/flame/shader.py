@@ -2,10 +2,10 @@
 
 from functools import cache
 from math import tau
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...graph import shading
-from ...graph.groups import Graph
+from ...graph.groups import Graph, group
 from ...graph.maths import dot, remap, saturate, sin, smoothstep, sqrt, vector
 from ...graph.values import Color, Float, Scalar, Vector, native, section
 from ..cards import envelope, hull, life
@@ -19,22 +19,26 @@ SHEET_COUNTS = {"background": 0, "standard": 1, "hero": 3, "auto": 3}
 _HAZE_RATE = 2.1
 
 
+class Passes(NamedTuple):
+    haze: Color
+    glow: Float
+
+
+@group("Flame Passes")
+def _passes(alpha: Float, phase: Float, haze: Float, glow: Float) -> Passes:
+    """For the compositor. The haze carries the phase of its waves and the flame's distance."""
+    seen = alpha * (1 - shading.surface("Backfacing"))
+    distance = Float(native("ShaderNodeCameraData"), "View Z Depth")
+    signal = (sin(phase * (1.0, 1.0, 0.0) + (tau / 4, 0.0, 0.0)) + vector(z=distance)) * (seen * haze)
+    return Passes(Color(signal.node), seen * glow)
+
+
 def _outputs(c: FlameControls, clock: Clock, heat: Float, strength: Float, alpha: Float, near: Any) -> dict[str, Any]:
     with section("For the compositor"):
-        phase = clock.cycles((_HAZE_RATE, 0.0, 0.0), clock.seeded).x * tau + clock.pulse()
-        wave = sin(phase * (1.0, 1.0, 0.0) + (tau / 4, 0.0, 0.0))
-        distance = Float(native("ShaderNodeCameraData"), "View Z Depth")
-        seen = alpha * (1 - shading.surface("Backfacing"))
-        signal = (wave + vector(z=distance)) * (seen * c.haze_strength * near)
-        black = vector()
-        return {
-            "Heat": heat,
-            "Strength": strength,
-            "Ink": Color(black.node),
-            "Alpha": alpha,
-            "Haze": Color(signal.node),
-            "Glow": seen * strength * c.glow_strength,
-        }
+        phase = clock.cycles((_HAZE_RATE, 0.0, 0.0), clock.seeded).x * tau
+        haze, glow = _passes(alpha, phase, c.haze_strength * near, strength * c.glow_strength)
+        black = Color(vector().node)
+    return {"Heat": heat, "Strength": strength, "Ink": black, "Alpha": alpha, "Haze": haze, "Glow": glow}
 
 
 def _nearness(detail: str) -> Any:
