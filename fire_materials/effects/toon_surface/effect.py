@@ -1,0 +1,100 @@
+"""The toon surface effect: its layer, its list of lights and its outline."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import bpy
+
+from ...errors import FireMaterialsError
+from ...graph.groups import Graph
+from ...scene import parts, settings, stamps
+from ...scene.stage import Stage
+from ...scene.transaction import assign, atomic
+from ..base import Action, AddButton
+from ..controls import Control
+from ..surface import SurfaceEffect
+from . import lamps, outline, shader
+from .controls import ToonControls
+from .stage import still_life
+
+_INK = ("outline_width", "outline_color")
+_BOUNCES_FOR_OUTLINES = 64
+
+
+class ToonSurface(SurfaceEffect):
+    type = "toon_surface"
+    label = "Toon Surface"
+    description = "Cel shading for the selected objects' own materials, lit by the scene's lights"
+    controls = ToonControls
+    default_preset = "adventure"
+    layer_kind = "toon"
+    order = 70
+    settings_used = (settings.TRANSPARENT_BOUNCES,)
+    buttons = (AddButton(on_selection=True),)
+    actions = (
+        Action("read_lights", "Read Lights Again", "Give rings to lamps and fires that were added since", "", "LIGHT"),
+        *SurfaceEffect.actions,
+    )
+
+    @classmethod
+    def dress_stage(cls, stage: Stage, arguments: dict[str, Any]) -> None:
+        stage.add_sun()
+        stage.set_sky((0.05, 0.065, 0.11))
+        stage.elevation, stage.margin = math.radians(20), 0.92
+        if "target" not in arguments:
+            arguments["target"] = still_life(stage)
+
+    @classmethod
+    def record(cls, options: Mapping[str, Any]) -> Graph:
+        return shader.graph(options)
+
+    @classmethod
+    def material_settings(cls, options: Mapping[str, Any]) -> dict[str, Any]:
+        """As a sphere, EEVEE's translucency takes light from all sides, and could not measure the sky alone."""
+        return {"thickness_mode": "SLAB"}
+
+    def fit(self) -> None:
+        objects = self.objects
+        self._fit_outline([item for item in objects if item.is_editable] if self["outline"] else [])
+        self._list_lights(objects)
+
+    def read_lights(self) -> None:
+        """Lists the scene's lights again, after some were added."""
+        self._editable()
+        with atomic():
+            self._list_lights(self.objects)
+        parts.sweep()
+
+    def dismantle(self) -> None:
+        self._fit_outline([])
+        parts.sweep()
+        super().dismantle()
+
+    def shows(self, control: Control[Any]) -> bool:
+        if control.name == "matcap":
+            return self["matcap_image"] is None
+        return control.name not in _INK or self["outline"]
+
+    def status(self) -> list[str]:
+        node = self._lights_node()
+        is_stale = node is not None and stamps.field(node.node_tree, "lights") != lamps.census(lamps.in_scene())
+        return super().status() + ["Lights changed: read them again"] * is_stale
+
+    def _lights_node(self) -> Any:
+        front = self.layer.front
+        return front and lamps.holder(front.node_tree)
+
+    def _list_lights(self, objects: list[Any]) -> None:
+        node = self._lights_node()
+        if node is None:
+            raise FireMaterialsError(f"{self.name!r} no longer has its Toon Lights node. Remove it and add it again.")
+        assign(node, "node_tree", lamps.build(objects))
+
+    def _fit_outline(self, objects: list[Any]) -> None:
+        tree = None
+        if objects:
+            slots = {name: self._required_slot(self.controls.declared[name]) for name in _INK}
+            tree = outline.build(self.carrier, self.layer.materials(), slots)
+            self.notes += settings.raise_to(bpy.context.scene, settings.TRANSPARENT_BOUNCES, _BOUNCES_FOR_OUTLINES)
+        outline.show(self.carrier, tree, objects)

@@ -1,0 +1,97 @@
+"""The ink line: a modifier that adds a swollen copy of the mesh, of which only the far side is drawn.
+
+Being a modifier, it follows the object's animation, visibility, duplicates and instances.
+"""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import bpy
+
+from ...graph import geometry as geo
+from ...graph import shading
+from ...graph.groups import Graph, Port
+from ...graph.maths import length, maximum
+from ...graph.values import Float, Geometry, Object, Vector, native, section
+from ...scene import drivers, parts, stamps
+from ...scene.transaction import assign, on_failure
+from ...scene.wrapping.marks import is_ours
+
+_WELD_DISTANCE = 1e-5
+
+
+def _ink(_: object) -> dict[str, Any]:
+    is_seen = maximum(shading.light_path("Is Camera Ray"), shading.light_path("Is Singular Ray"))
+    is_drawn = is_seen * (1 - shading.surface("Backfacing"))
+    return {"Surface": shading.mix_shader(shading.transparent(), shading.emission((0.0, 0.0, 0.0), 1.0), is_drawn)}
+
+
+def _hull(ink: Any, bare: Collection[Any]) -> Graph:
+    def body(inputs: dict[str, Any]) -> dict[str, Geometry]:
+        with section("Solid faces"):
+            mesh = geo.component(geo.realize(inputs["geometry"]), "Mesh")
+            for material in bare:
+                mesh = geo.delete(mesh, Float(native("GeometryNodeMaterialSelection", {0: material})), "FACE")
+            # Imported meshes are split along their seams, where the copy would crack.
+            mesh = Geometry(native("GeometryNodeMergeByDistance", {0: mesh, "Distance": _WELD_DISTANCE}))
+        with section("Swell"):
+            outward = Vector(native("GeometryNodeInputNormal"), "True Normal")
+            scale = geo.object_info(Object(native("GeometryNodeSelfObject"))).output(Vector, "Scale")
+            width = Float(native("ShaderNodeValue", name="Width"))
+            mesh = geo.set_position(mesh, geo.position() + outward * (width / length(outward * scale)))
+            mesh = geo.set_material(Geometry(native("GeometryNodeFlipFaces", {0: mesh})), ink)
+        return {"Geometry": geo.join(inputs["geometry"], geo.only_if(width > 0, mesh))}
+
+    return Graph("Toon Outline", "Adds the hull that draws the ink line", [Port("geometry", "Geometry", Geometry)], body)
+
+
+def _is_see_through(material: Any, layer: Any) -> bool:
+    """The hull would show through such a surface as solid ink."""
+    node = next(node for node in material.node_tree.nodes if is_ours(node) and getattr(node, "node_tree", 0) == layer)
+    alpha, plain, metallic = (node.inputs[name] for name in ("Alpha", "Plain", "Metallic"))
+    is_lit = any(socket.is_linked or socket.default_value for socket in (plain, metallic))
+    return alpha.is_linked or alpha.default_value < 1 or not is_lit
+
+
+def build(layer: Any, materials: Collection[Any], slots: Mapping[str, Any]) -> Any:
+    """The modifier's node group. `slots` hold the controls that it follows."""
+    ink = parts.unlit(parts.Builder().material(Graph("Toon Ink", "", (), _ink), "Toon Ink"))
+    ink.diffuse_color = (0, 0, 0, 0)
+    color = next(node for node in ink.node_tree.nodes if node.type == "EMISSION").inputs[0]
+    for index in range(3):
+        drivers.drive(color, "default_value", "value", {"value": slots["outline_color"].source(index)}, index)
+    bare = [material for material in materials if _is_see_through(material, layer)]
+    tree = parts.Builder().group(_hull(ink, bare), "GeometryNodeTree")
+    tree[stamps.KEY]["outlines"] = layer.name
+    width = tree.nodes["Width"].outputs[0]
+    drivers.drive(width, "default_value", "value", {"value": slots["outline_width"].source()})
+    return tree
+
+
+def modifiers(layer: Any) -> list[Any]:
+    """Those that follow a layer's controls, on any object."""
+    trees = [tree for tree in bpy.data.node_groups if stamps.field(tree, "outlines") is not None]
+    mine = {tree for tree in trees if any(target.id == layer for target in drivers.targets(tree))}
+    objects = (item for item in bpy.data.objects if item.is_editable) if mine else ()
+    return [m for item in objects for m in item.modifiers if m.type == "NODES" and m.node_group in mine]
+
+
+def show(layer: Any, tree: Any, objects: Collection[Any]) -> None:
+    """Leaves the outline on these objects only."""
+    present = {modifier.id_data: modifier for modifier in modifiers(layer)}
+    for item in objects:
+        if modifier := present.pop(item, None):
+            assign(modifier, "node_group", tree)
+        else:
+            _add(item, tree)
+    for item, modifier in present.items():
+        on_failure(lambda item=item, before=modifier.node_group: _add(item, before))  # type: ignore[misc]
+        item.modifiers.remove(modifier)
+
+
+def _add(item: Any, tree: Any) -> None:
+    modifier = item.modifiers.new("Toon Outline", "NODES")
+    if modifier is not None:
+        modifier.node_group, modifier.show_in_editmode = tree, False
+        name = modifier.name
+        on_failure(lambda: item.modifiers.remove(item.modifiers[name]))

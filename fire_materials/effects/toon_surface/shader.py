@@ -1,0 +1,121 @@
+"""The toon layer: a flat shadow colour, and cones of light on top of it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ...graph import shading
+from ...graph.groups import Graph, group
+from ...graph.maths import cross, dot, length, maximum, mix, mix_vector, normalize, remap, saturate, smoothstep, vector
+from ...graph.sources import Texture, UserImage, sample
+from ...graph.values import Float, Shader, Vector, apply, native, section
+from ...scene.wrapping import ports
+from ...textures.matcaps import MATCAPS
+from . import cones, lamps
+from .cones import Cone, add_shaders, sky_share
+from .controls import MOST_BANDS, ToonControls
+from .hatching import strokes
+
+_CHANNELS = ("shader", "color", "roughness", "metallic", "normal", "emission_color", "emission_strength", "alpha", "plain")
+_WHITE = (1.0, 1.0, 1.0)
+_WIDEST_BLUR = 0.6
+_LONGEST_STROKE = 0.7
+# Cycles samples a surface as a lamp if its Strength is high, whatever its colour. That is slow and grainy.
+_UNSAMPLED_STRENGTH = 0.01
+
+
+@group("Toon Matcap Coordinates")
+def _ball(normal: Vector) -> Vector:
+    """Where the same normal lies on a picture of a ball."""
+    toward_eye = shading.surface("Incoming")
+    settings = {"vector_type": "VECTOR", "convert_from": "CAMERA", "convert_to": "WORLD"}
+    right = normalize(cross(Vector(native("ShaderNodeVectorTransform", {0: (0, 1, 0)}, **settings)), toward_eye))
+    return vector(dot(normal, right), dot(normal, cross(toward_eye, right))) * 0.49 + 0.5
+
+
+@group("Toon Rim")
+def _rim(width: Float, softness: Float) -> Float:
+    """1 near the silhouette. Flat faces have none, or a whole floor would light up toward the horizon."""
+    normal = shading.surface("Normal")
+    is_curved = length(normal - shading.surface("True Normal")) > 0.003
+    reach = width - dot(normal, shading.surface("Incoming"))
+    return remap(reach, 0.0, softness * width + 1e-4) * is_curved * (width > 0)
+
+
+class Band(NamedTuple):
+    angle: Float
+    color: Vector
+
+
+@group("Toon Band")
+def _band(number: Float, bands: Float, edge: Float, width: Float, midtone: Float, color: Vector) -> Band:
+    """The cone of one lit tone, numbered from the shadow. Their colours add up to the whole."""
+    first = mix(1.0, midtone, bands > 2.5)
+    share = mix(first, (1 - first) / (bands - 2), number) * (number < bands - 1.5)
+    return Band(maximum(edge - number * width, 0.01), color * share)
+
+
+class Glint(NamedTuple):
+    axis: Vector
+    angle: Float
+    color: Vector
+
+
+@group("Toon Highlight")
+def _highlight(normal: Vector, roughness: Float, size: Float, hatching: Float, stroke: Float, color: Vector) -> Glint:
+    """The cone around the mirror direction. It widens and dims with roughness."""
+    axis = apply("reflect", -shading.surface("Incoming"), normal)
+    angle = remap(roughness, 0.0, 1.0, 0.1, 0.55) * size * mix(1.0, stroke * 2.6 - 0.35, hatching)
+    return Glint(axis, remap(angle, 0.0, 1.5, 0.0, 1.5), color * smoothstep(0.15, 0.85, roughness, 1.0, 0.0))
+
+
+@group("Toon Finish")
+def _finished(lit: Shader, glow: Shader, alpha: Float, original: Shader, is_toon: Float) -> Shader:
+    """Glass, and other shaders that are no lit surface, stay as they are."""
+    return shading.mix_shader(original, shading.mix_shader(shading.transparent(), add_shaders(lit, glow), alpha), is_toon)
+
+
+def _flat(color: Vector) -> Shader:
+    return shading.emission(color / _UNSAMPLED_STRENGTH, _UNSAMPLED_STRENGTH)
+
+
+def _body(inputs: dict[str, Any], matcap: Texture | UserImage) -> dict[str, Any]:
+    c = ToonControls(inputs)
+    with section("Surface"):
+        normal = normalize(mix_vector(shading.surface("Normal"), inputs["normal"], c.detail))
+        metallic = maximum(inputs["metallic"], c.metal)
+        color = inputs["color"] * mix_vector(_WHITE, sample(matcap, _ball(normal)).color, metallic)
+        rim = (color * 0.8 + 0.2) * c.rim_color * (_rim(c.rim_width, c.softness) * c.rim)
+        stroke = strokes(c.hatch_lines, c.hatch_angle)
+        edge = c.terminator - stroke * (c.shadow_hatching * _LONGEST_STROKE)
+        blur = c.softness * _WIDEST_BLUR
+    with section("Lights"):
+        scene = lamps.graph()(normal=normal, reach=apply("cosine", edge), rings=c.rings, softness=c.softness)
+        gain = scene["Gain"] * c.brightness
+    with section("Cones"):
+        lit = (color + rim) * gain
+        bands = [_band(number, c.bands, edge, c.band_width, c.midtone, lit) for number in range(MOST_BANDS - 1)]  # type: ignore[arg-type]
+        shine = mix_vector(color * 0.6 + 0.4, color, metallic * 0.6) * c.highlight_color * (gain * c.highlight)
+        glint = _highlight(normal, inputs["roughness"], c.highlight_size, c.highlight_hatching, stroke, shine)
+        gathering = [Cone(normal, band.angle, blur, band.color) for band in bands]
+        gathering.append(Cone(glint.axis, glint.angle, glint.angle * c.softness, glint.color))
+    with section("Shadow"):
+        dimming = mix(1.0, saturate(scene["Level"] * 1.5), c.darkness)
+        # The gain is meant for lamps, but dims the sky with them.
+        lost_sky = scene["Sky"] * (sky_share(edge - c.band_width * (1 - c.midtone)) * (c.brightness - gain))
+        shadow = (rim * c.rim_in_shadow + color) * c.shadow_color * dimming + color * lost_sky
+    with section("Engines"):
+        flat = _flat(shadow)
+        # To a bounced ray it looks like the sky that it hides, so that bands stay flat and free of grain.
+        cycles = shading.mix_shader(
+            add_shaders(flat, cones.in_cycles(gathering)), _flat(scene["Sky"]), shading.light_path("Is Diffuse Ray")
+        )
+        eevee = add_shaders(flat, cones.in_eevee(gathering, normal))
+        glow = shading.emission(inputs["emission_color"], inputs["emission_strength"])
+        rest = (glow, inputs["alpha"], inputs["shader"], maximum(inputs["plain"], inputs["metallic"]))
+        return {"Shader": _finished(cycles, *rest), "EEVEE Shader": _finished(eevee, *rest)}
+
+
+def graph(options: Mapping[str, Any]) -> Graph:
+    matcap = ToonControls.declared["matcap_image"].recorded(options["matcap_image"]) or MATCAPS[options["matcap"]]
+    inputs = [*ports(*_CHANNELS), *ToonControls.ports("")]
+    return Graph("Toon Shader", "Cel shading of a material's inputs", inputs, lambda given: _body(given, matcap))

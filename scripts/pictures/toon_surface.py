@@ -1,0 +1,80 @@
+import math
+
+import bpy
+
+import fire_materials as fm
+from fire_materials.batch.rendering import Shot, configure
+from fire_materials.scene.stage import Stage, plain_material
+
+from . import common
+
+_SPARE_KIT = ("1H_Sword_Offhand", "2H_Sword", "Rectangle_Shield", "Round_Shield", "Spike_Shield", "Icosphere")
+
+
+def presets() -> None:
+    common.preset_sheet("toon_surface", Shot(size=(300, 300), samples=16), columns=5)
+
+
+def _ground(stage: Stage, color: tuple[float, float, float], height: float = 0) -> None:
+    mesh = bpy.data.meshes.new("Ground")
+    mesh.from_pydata([(x * 300, y * 300, height) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))], [], [(0, 1, 2, 3)])
+    mesh.materials.append(plain_material("Ground", color, 1))
+    stage.add_object("Ground", mesh)
+
+
+def _light(stage: Stage, torch: dict | None) -> None:
+    if torch:
+        stage.set_sky((0.012, 0.018, 0.045))
+        fm.add("toon_fire", **torch)
+    else:
+        stage.set_sky((0.1, 0.17, 0.3))
+        stage.add_sun()
+        stage.scenery[-1].rotation_euler = (math.radians(56), 0, math.radians(-38))
+
+
+def _meshes() -> list:
+    return [item for item in bpy.context.scene.objects if item.type == "MESH" and "fire_materials" not in item]
+
+
+def knight(by_torch: bool, preset: str = "adventure", **values: object):
+    stage = common.empty_stage()
+    for item in common.import_asset("knight.glb"):
+        if item.name in _SPARE_KIT:
+            bpy.data.objects.remove(item)
+    rig = next(item for item in bpy.data.objects if item.type == "ARMATURE")
+    rig.animation_data.action = bpy.data.actions["Idle"]
+    rig.animation_data.action_slot = rig.animation_data.action.slots[0]
+    _ground(stage, (0.3, 0.38, 0.16))
+    _light(stage, {"location": (-1.05, -1.15, 1.45), "scale": 0.6, "light_power": 110} if by_torch else None)
+    common.look_at((-0.1, 0, 1.15), 5.2, azimuth=14, elevation=12, lens=56)
+    return fm.add("toon_surface", preset, target=_meshes(), **values)
+
+
+def ship(by_torch: bool, preset: str = "adventure", **values: object):
+    stage = common.empty_stage()
+    common.import_asset("ship/dutch_ship_medium_1k.gltf")
+    _ground(stage, (0.05, 0.22, 0.32))
+    _light(stage, {"location": (-3, -9, 5), "scale": 3, "light_power": 7000} if by_torch else None)
+    common.look_at((0, 0, 10), 48, azimuth=35, elevation=10, lens=62)
+    return fm.add("toon_surface", preset, target=_meshes(), **values)
+
+
+def _side_by_side(build, name: str) -> None:
+    pictures = []
+    for by_torch in (False, True):
+        build(by_torch)
+        for engine, samples in (("cycles", 24), ("eevee", 6)):
+            configure(bpy.context.scene, Shot(engine, (420, 460), samples))
+            pictures.append(common.labelled(common.snap(), f"{engine}, {'torch' if by_torch else 'sun'}"))
+    common.save(common.grid(pictures, 4), f"toon-surface-{name}")
+
+
+def knight_engines() -> None:
+    _side_by_side(knight, "knight")
+
+
+def ship_engines() -> None:
+    _side_by_side(ship, "ship")
+
+
+PICTURES = (presets, knight_engines, ship_engines)
