@@ -22,14 +22,15 @@ def _ground(stage: Stage, color: tuple[float, float, float], height: float = 0) 
     stage.add_object("Ground", mesh)
 
 
-def _light(stage: Stage, torch: dict | None) -> None:
+def _light(stage: Stage, torch: dict | None, sun_azimuth: float = -48) -> None:
     if torch:
         stage.set_sky((0.012, 0.018, 0.045))
         fm.add("toon_fire", **torch)
     else:
-        stage.set_sky((0.1, 0.17, 0.3))
-        stage.add_sun()
-        stage.scenery[-1].rotation_euler = (math.radians(56), 0, math.radians(-38))
+        stage.set_sky((0.06, 0.11, 0.22))
+        stage.add_sun(3.6)
+        stage.scenery[-1].data.color = (1, 0.88, 0.68)
+        stage.scenery[-1].rotation_euler = (math.radians(56), 0, math.radians(sun_azimuth))
 
 
 def _meshes() -> list:
@@ -44,19 +45,19 @@ def knight(by_torch: bool, preset: str = "adventure", **values: object):
     rig = next(item for item in bpy.data.objects if item.type == "ARMATURE")
     rig.animation_data.action = bpy.data.actions["Idle"]
     rig.animation_data.action_slot = rig.animation_data.action.slots[0]
-    _ground(stage, (0.3, 0.38, 0.16))
-    _light(stage, {"location": (-1.05, -1.15, 1.45), "scale": 0.6, "light_power": 110} if by_torch else None)
-    common.look_at((-0.1, 0, 1.15), 5.2, azimuth=14, elevation=12, lens=56)
+    _ground(stage, (0.2, 0.32, 0.1))
+    _light(stage, {"location": (-1.0, -1.5, 1.5), "scale": 0.5, "light_power": 170} if by_torch else None)
+    common.look_at((-0.2, 0, 1.2), 5.2, azimuth=6, elevation=12, lens=56)
     return fm.add("toon_surface", preset, target=_meshes(), **values)
 
 
 def ship(by_torch: bool, preset: str = "adventure", **values: object):
     stage = common.empty_stage()
     common.import_asset("ship/dutch_ship_medium_1k.gltf")
-    _ground(stage, (0.05, 0.22, 0.32))
-    _light(stage, {"location": (-3, -9, 5), "scale": 3, "light_power": 7000} if by_torch else None)
-    common.look_at((0, 0, 10), 48, azimuth=35, elevation=10, lens=62)
-    return fm.add("toon_surface", preset, target=_meshes(), **values)
+    _ground(stage, (0.07, 0.2, 0.42))
+    _light(stage, {"location": (-1, -10, 4.5), "scale": 2.5, "light_power": 8000} if by_torch else None, 40)
+    common.look_at((1.2, 0, 5.5), 40, azimuth=35, elevation=14, lens=60)
+    return fm.add("toon_surface", preset, target=_meshes(), **{"outline": True, "outline_width": 0.04, "lift": 0.6, "detail": 0.3} | values)
 
 
 def _side_by_side(build, name: str) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...graph import shading
 from ...graph.groups import group
-from ...graph.maths import cross, dot, length, maximum, minimum, normalize, remap, vector
+from ...graph.maths import cross, dot, maximum, minimum, normalize, remap, sqrt, vector
 from ...graph.values import Color, Float, Shader, Vector, apply, native, section
 
 _WHITE = (1.0, 1.0, 1.0)
@@ -32,16 +32,26 @@ def add_shaders(*shaders: Shader) -> Shader:
     return reduce(lambda a, b: Shader(native("ShaderNodeAddShader", {0: a, 1: b})), shaders)
 
 
-def sky_share(angle: Float) -> Float:
+def _sky_share(angle: Float) -> Float:
     """How much of an even sky a cone gathers, where a matte surface gathers 1."""
     return apply("cosine", angle) * -2.0 + 2.0
+
+
+@group("Toon Cone Sky")
+def _mean_sky_share(angle: Float, blur: Float) -> Float:
+    return _sky_share(angle - minimum(blur, angle) * 0.5)
+
+
+def sky_gathered(cones: Sequence[Cone]) -> Vector:
+    """The colour that the cones show under an even white sky."""
+    return reduce(Vector.__add__, (cone.color * _mean_sky_share(cone.angle, cone.blur) for cone in cones))
 
 
 @group("Toon Cone for Cycles")
 def _toon_bsdf(axis: Vector, angle: Float, blur: Float, color: Vector) -> Shader:
     """Always the diffuse kind, because a fire's light hides from glossy rays."""
     size = maximum(angle - blur, 0.0)
-    inputs = {"Color": color * sky_share(angle), "Size": size * (2 / pi), "Smooth": (angle - size) * (2 / pi)}
+    inputs = {"Color": color * _sky_share(angle), "Size": size * (2 / pi), "Smooth": (angle - size) * (2 / pi)}
     return Shader(native("ShaderNodeBsdfToon", inputs | {"Normal": axis}, component="DIFFUSE"))
 
 
@@ -55,29 +65,32 @@ class Arriving(NamedTuple):
     sky: Vector
 
 
-def _lit(bsdf: str, normal: Vector) -> Color:
-    return Color(native("ShaderNodeShaderToRGB", {0: Shader(native(bsdf, {"Color": _WHITE, "Normal": normal}))}))
+def _matte(normal: Vector) -> Color:
+    bsdf = Shader(native("ShaderNodeBsdfDiffuse", {"Color": _WHITE, "Normal": normal}))
+    return Color(native("ShaderNodeShaderToRGB", {0: bsdf}))
 
 
 @group("Toon Light in EEVEE")
 def _arriving(normal: Vector) -> Arriving:
     """Finds the light's direction and colour from how the shading changes as the normal tilts."""
     with section("Sky"):
-        # Turned inside out, a thin translucent surface sees this side's sky and none of its lights.
-        sky = _lit("ShaderNodeBsdfTranslucent", -normal)
+        whole = _matte(normal)
+        # A light reaches only one side, and the sky both.
+        sky = minimum(whole, _matte(-normal))
     with section("Light along three axes"):
         tangent = normalize(cross(normal, _SKEW_AXIS))
         bitangent = cross(normal, tangent)
-        facing = maximum(_lit("ShaderNodeBsdfDiffuse", normal) - sky, 0.0)
+        facing = whole - sky
         across, along = (
-            ((_lit("ShaderNodeBsdfDiffuse", normalize(axis * _TILT + normal)) - sky) * hypot(1, _TILT) - facing) / _TILT
+            ((_matte(normalize(axis * _TILT + normal)) - sky) * hypot(1, _TILT) - facing) / _TILT
             for axis in (tangent, bitangent)
         )
     with section("Direction and colour"):
-        toward = normal * dot(facing, _WHITE) + tangent * dot(across, _WHITE) + bitangent * dot(along, _WHITE)
+        level = dot(facing, _WHITE)
+        toward = normal * level + tangent * dot(across, _WHITE) + bitangent * dot(along, _WHITE)
         squares = facing * facing + across * across + along * along
-        light = vector(squares.x**0.5, squares.y**0.5, squares.z**0.5)
-        return Arriving(normalize(toward), light * (length(toward) > 1e-3), sky)
+        light = vector(sqrt(squares.x), sqrt(squares.y), sqrt(squares.z))
+        return Arriving(normalize(toward), light * (level > 1e-3), sky)
 
 
 @group("Toon Cone for EEVEE")
@@ -85,7 +98,7 @@ def _gathered(
     axis: Vector, angle: Float, blur: Float, color: Vector, direction: Vector, light: Vector, sky: Vector
 ) -> Vector:
     inside = remap(angle - apply("arccosine", dot(axis, direction)), 0.0, maximum(minimum(blur, angle), 1e-4))
-    return color * (light * inside + sky * sky_share(angle - blur * 0.5))
+    return color * (light * inside + sky * _mean_sky_share(angle, blur))
 
 
 def in_eevee(cones: Sequence[Cone], normal: Vector) -> Shader:

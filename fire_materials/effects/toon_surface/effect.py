@@ -11,10 +11,10 @@ from ...graph.groups import Graph
 from ...scene import parts, settings, stamps
 from ...scene.stage import Stage
 from ...scene.transaction import assign, atomic
-from ..base import Action, AddButton
+from ..base import Action, AddButton, in_scene
 from ..controls import Control
 from ..surface import SurfaceEffect
-from . import lamps, outline, shader
+from . import firelight, lamps, outline, shader
 from .controls import ToonControls
 from .stage import still_life
 
@@ -41,18 +41,13 @@ class ToonSurface(SurfaceEffect):
     def dress_stage(cls, stage: Stage, arguments: dict[str, Any]) -> None:
         stage.add_sun()
         stage.set_sky((0.05, 0.065, 0.11))
-        stage.elevation, stage.margin = math.radians(20), 0.92
+        stage.elevation, stage.margin = math.radians(20), 1.0
         if "target" not in arguments:
             arguments["target"] = still_life(stage)
 
     @classmethod
     def record(cls, options: Mapping[str, Any]) -> Graph:
         return shader.graph(options)
-
-    @classmethod
-    def material_settings(cls, options: Mapping[str, Any]) -> dict[str, Any]:
-        """As a sphere, EEVEE's translucency takes light from all sides, and could not measure the sky alone."""
-        return {"thickness_mode": "SLAB"}
 
     def fit(self) -> None:
         objects = self.objects
@@ -62,13 +57,15 @@ class ToonSurface(SurfaceEffect):
     def read_lights(self) -> None:
         """Lists the scene's lights again, after some were added."""
         self._editable()
+        self.notes = []
         with atomic():
             self._list_lights(self.objects)
         parts.sweep()
 
     def dismantle(self) -> None:
         self._fit_outline([])
-        parts.sweep()
+        for scene in bpy.data.scenes:
+            self._release_fires(scene)
         super().dismantle()
 
     def shows(self, control: Control[Any]) -> bool:
@@ -90,6 +87,15 @@ class ToonSurface(SurfaceEffect):
         if node is None:
             raise FireMaterialsError(f"{self.name!r} no longer has its Toon Lights node. Remove it and add it again.")
         assign(node, "node_tree", lamps.build(objects))
+        if self["hard_firelight"]:
+            self.notes += firelight.harden(bpy.context.scene)
+        else:
+            self._release_fires(bpy.context.scene)
+
+    def _release_fires(self, scene: Any) -> None:
+        others = (other for other in in_scene(scene) if other.type == self.type and other != self)
+        if not any(other["hard_firelight"] for other in others):
+            firelight.restore(scene)
 
     def _fit_outline(self, objects: list[Any]) -> None:
         tree = None

@@ -20,10 +20,12 @@ from ...scene import drivers, parts, stamps
 from ...scene.drivers import Source
 
 MOST_LIGHTS = 12
-_RING_RATIO = 2.2
+_RING_RATIO = 2.6
 _BRIGHTEST = 1.7
 """A lamp shows no brighter than this, so that colours survive beside a torch."""
 _WATTS_TO_LEVEL = 1 / (4 * pi * pi)
+_FAINT = 1e-3
+"""Rings fade out below this level."""
 _GAIN = "Gain"
 _PORTS = [Port("normal", "Normal", Vector), *(Port(n, n.title(), Float) for n in ("reach", "rings", "softness"))]
 
@@ -40,11 +42,10 @@ class Lamp(NamedTuple):
 
 
 def in_scene() -> list[Lamp]:
-    """Area lights fade in their own way, and are left out."""
     found = []
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         item: Any = instance.object
-        if item.type == "LIGHT" and item.data.type != "AREA":
+        if item.type == "LIGHT":
             owner = instance.parent or item
             offset = owner.matrix_world.inverted_safe() @ instance.matrix_world
             found.append(Lamp(item.original.data, owner.original, offset))
@@ -66,38 +67,41 @@ def _strongest(lamps: Sequence[Lamp], objects: Sequence[Any]) -> list[Lamp]:
 
 @group("Toon Sun")
 def _sun(place: Vector, power: Float, normal: Vector, reach: Float) -> Vector:
-    """Three levels: as the engine lights this face, as it should look, and whichever way it faces."""
+    """Three levels: as the engine lights this face, as it should look, and daylight whichever way it faces."""
     level = power * (1 / pi)
     facing = level * (dot(normalize(place), normal) > reach)
     return vector(facing, facing, level)
 
 
 @group("Toon Lamp")
-def _lamp(place: Vector, power: Float, normal: Vector, reach: Float, softness: Float) -> Vector:
-    """Three levels: as the engine lights this face, as it should look, and whichever way it faces."""
+def _lamp(place: Vector, power: Float, normal: Vector, reach: Float, softness: Float, *, ringed: bool) -> Vector:
+    """The same three levels, of which daylight is 0."""
     ray = place - shading.surface("Position")
     # Half of a flicker moves the rings, and half changes their brightness.
     root = sqrt(power * _WATTS_TO_LEVEL)
     falloff = root / dot(ray, ray)
     ring = apply("logarithm", falloff, _RING_RATIO)
-    stepped = apply("power", _RING_RATIO, floor(ring) + remap(fract(ring), 0.9999 - softness, 1.0))
-    level = minimum(stepped * root, _BRIGHTEST)
+    stepped = apply("power", _RING_RATIO, floor(ring) + remap(fract(ring), 0.9999 - softness, 1.0, 0.5, 1.5))
+    level = minimum(stepped * root, _BRIGHTEST) if ringed else falloff * root
     facing = dot(normalize(ray), normal) > reach
-    return vector(falloff * root * facing, level * facing, level)
+    return vector(falloff * root, level) * facing
 
 
 def graph(lamps: Sequence[Lamp] = ()) -> Graph:
-    """Its Gain, at most 1, turns the engine's light into rings. Level is the light nearby, and Sky the world's."""
+    """Its Gain turns the engine's light into rings. Level is that light on this face, were there no shadows."""
 
     def body(inputs: dict[str, Any]) -> dict[str, Any]:
-        total = vector(1e-6, 1e-6)
-        normal, reach, unset = inputs["normal"], inputs["reach"], (0.0, 0.0, 0.0)
+        total = vector(_FAINT, _FAINT)
+        normal, reach, softness = inputs["normal"], inputs["reach"], inputs["softness"]
+        driven: tuple[Any, Any] = ((0.0, 0.0, 0.0), 0.0)
         for lamp in lamps:
-            total += (
-                _sun(unset, 0.0, normal, reach) if lamp.is_sun else _lamp(unset, 0.0, normal, reach, inputs["softness"])  # type: ignore[arg-type]
-            )
+            if lamp.is_sun:
+                total += _sun(*driven, normal, reach)
+            else:
+                # Spot and area lights have beams. They count only so that a candle prints no rings on their light.
+                total += _lamp(*driven, normal, reach, softness, ringed=lamp.light.type == "POINT")
         gain = mix(1.0, total.y / total.x, inputs["rings"])
-        return {_GAIN: gain, "Level": total.z, "Sky": vector()}
+        return {_GAIN: gain, "Level": total.x, "Daylight": total.z, "Sky": vector()}
 
     made = Graph("Toon Lights", "The scene's lights and sky, followed by drivers", _PORTS, body)
     # It holds one effect's drivers.

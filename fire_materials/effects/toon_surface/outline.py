@@ -62,7 +62,7 @@ def build(layer: Any, materials: Collection[Any], slots: Mapping[str, Any]) -> A
         drivers.drive(color, "default_value", "value", {"value": slots["outline_color"].source(index)}, index)
     bare = [material for material in materials if _is_see_through(material, layer)]
     tree = parts.Builder().group(_hull(ink, bare), "GeometryNodeTree")
-    tree[stamps.KEY]["outlines"] = layer.name
+    tree[stamps.KEY]["role"] = "outline"
     width = tree.nodes["Width"].outputs[0]
     drivers.drive(width, "default_value", "value", {"value": slots["outline_width"].source()})
     return tree
@@ -70,7 +70,7 @@ def build(layer: Any, materials: Collection[Any], slots: Mapping[str, Any]) -> A
 
 def modifiers(layer: Any) -> list[Any]:
     """Those that follow a layer's controls, on any object."""
-    trees = [tree for tree in bpy.data.node_groups if stamps.field(tree, "outlines") is not None]
+    trees = [tree for tree in bpy.data.node_groups if stamps.field(tree, "role") == "outline"]
     mine = {tree for tree in trees if any(target.id == layer for target in drivers.targets(tree))}
     objects = (item for item in bpy.data.objects if item.is_editable) if mine else ()
     return [m for item in objects for m in item.modifiers if m.type == "NODES" and m.node_group in mine]

@@ -11,14 +11,15 @@ from ...graph.values import Float, Shader, Vector, apply, native, section
 from ...scene.wrapping import ports
 from ...textures.matcaps import MATCAPS
 from . import cones, lamps
-from .cones import Cone, add_shaders, sky_share
+from .cones import Cone, add_shaders
 from .controls import MOST_BANDS, ToonControls
 from .hatching import strokes
 
 _CHANNELS = ("shader", "color", "roughness", "metallic", "normal", "emission_color", "emission_strength", "alpha", "plain")
 _WHITE = (1.0, 1.0, 1.0)
 _WIDEST_BLUR = 0.6
-_LONGEST_STROKE = 0.7
+_LONGEST_STROKE = 0.55
+_SKY = 1.4
 # Cycles samples a surface as a lamp if its Strength is high, whatever its colour. That is slow and grainy.
 _UNSAMPLED_STRENGTH = 0.01
 
@@ -78,33 +79,54 @@ def _flat(color: Vector) -> Shader:
     return shading.emission(color / _UNSAMPLED_STRENGTH, _UNSAMPLED_STRENGTH)
 
 
+@group("Toon Paint")
+def _lifted(color: Vector, lift: Float) -> Vector:
+    """Draws dark colours toward a middle brightness by a power, and keeps their hue."""
+    brightness = remap(maximum(maximum(color.x, color.y), color.z), 0.02, 0.4, 0.05, 1.0)
+    return color / brightness**lift
+
+
+class Shadow(NamedTuple):
+    color: Vector
+    eraser: Vector
+    """Added to the first band, it takes the shadow's strokes out of the light."""
+
+
+@group("Toon Shadow")
+def _shadow(color: Vector, darkness: Float, daylight: Float, level: Float, stroke: Float, hatching: Float) -> Shadow:
+    dimmed = color * mix(1.0, saturate(daylight * 1.5), darkness)
+    ink = dimmed * (remap(stroke + hatching * 0.7, 0.98, 1.04) * remap(hatching, 0.0, 0.3, 0.0, 0.9))
+    return Shadow(dimmed - ink, ink / maximum(level, 0.05) * (level > 0.002))
+
+
 def _body(inputs: dict[str, Any], matcap: Texture | UserImage) -> dict[str, Any]:
     c = ToonControls(inputs)
     with section("Surface"):
         normal = normalize(mix_vector(shading.surface("Normal"), inputs["normal"], c.detail))
         metallic = maximum(inputs["metallic"], c.metal)
-        color = inputs["color"] * mix_vector(_WHITE, sample(matcap, _ball(normal)).color, metallic)
+        color = _lifted(inputs["color"], c.lift) * mix_vector(_WHITE, sample(matcap, _ball(normal)).color, metallic)
         rim = (color * 0.8 + 0.2) * c.rim_color * (_rim(c.rim_width, c.softness) * c.rim)
         stroke = strokes(c.hatch_lines, c.hatch_angle)
         edge = c.terminator - stroke * (c.shadow_hatching * _LONGEST_STROKE)
         blur = c.softness * _WIDEST_BLUR
-    with section("Lights"):
+    with section("Lights and shadow"):
         scene = lamps.graph()(normal=normal, reach=apply("cosine", edge), rings=c.rings, softness=c.softness)
         gain = scene["Gain"] * c.brightness
+        tinted = (rim * c.rim_in_shadow + color) * c.shadow_color
+        shadow = _shadow(tinted, c.darkness, scene["Daylight"], scene["Level"], stroke, c.shadow_hatching)
     with section("Cones"):
         lit = (color + rim) * gain
         bands = [_band(number, c.bands, edge, c.band_width, c.midtone, lit) for number in range(MOST_BANDS - 1)]  # type: ignore[arg-type]
+        bands[0] = Band(edge, bands[0].color + shadow.eraser)
         shine = mix_vector(color * 0.6 + 0.4, color, metallic * 0.6) * c.highlight_color * (gain * c.highlight)
         glint = _highlight(normal, inputs["roughness"], c.highlight_size, c.highlight_hatching, stroke, shine)
         gathering = [Cone(normal, band.angle, blur, band.color) for band in bands]
         gathering.append(Cone(glint.axis, glint.angle, glint.angle * c.softness, glint.color))
-    with section("Shadow"):
-        dimming = mix(1.0, saturate(scene["Level"] * 1.5), c.darkness)
-        # The gain is meant for lamps, but dims the sky with them.
-        lost_sky = scene["Sky"] * (sky_share(edge - c.band_width * (1 - c.midtone)) * (c.brightness - gain))
-        shadow = (rim * c.rim_in_shadow + color) * c.shadow_color * dimming + color * lost_sky
+    with section("Even sky"):
+        # The cones gather the sky too, and would print their rings and strokes on the shadow.
+        unlit = maximum(scene["Sky"] * (color * (c.brightness * _SKY) - cones.sky_gathered(gathering)) + shadow.color, 0.0)
     with section("Engines"):
-        flat = _flat(shadow)
+        flat = _flat(unlit)
         # To a bounced ray it looks like the sky that it hides, so that bands stay flat and free of grain.
         cycles = shading.mix_shader(
             add_shaders(flat, cones.in_cycles(gathering)), _flat(scene["Sky"]), shading.light_path("Is Diffuse Ray")

@@ -1,0 +1,109 @@
+"""Converting, changing and restoring the user's objects."""
+
+import bpy
+import pytest
+import studio
+from test_wrapping import state
+
+import fire_materials as fm
+
+
+def planes(count=2):
+    return [studio.plane(1, studio.principled(), location=(2 * index, 0, 0)) for index in range(count)]
+
+
+def whole():
+    return state(), {item.name: item.modifiers.keys() for item in bpy.data.objects}
+
+
+def test_one_click_converts_the_selection_and_undo_takes_it_back(addon):
+    first, second, _ = planes(3)
+    studio.select(first, second)
+    before = whole()
+    bpy.ops.ed.undo_push()
+    addon.add("EXEC_DEFAULT", True, effect_type="toon_surface", preset="hard_anime")
+    [toon] = fm.effects()
+    assert toon.objects == [first, second]
+    bpy.ops.ed.undo()
+    assert whole() == before
+
+
+def test_settings_are_copied_to_the_other_selected_objects(addon):
+    first, second = planes()
+    source = fm.add("toon_surface", "comic_hatching", target=first, rim=2)
+    other = fm.add("toon_surface", target=second)
+    studio.select(second, first)
+    addon.copy_to_selected()
+    assert other.values() == source.values()
+    assert len(second.modifiers) == 1
+
+
+def test_the_outline_follows_its_objects_and_leaves_with_the_effect(tmp_path, scene):
+    first, second = planes()
+    first.modifiers.new("Theirs", "SUBSURF")
+    before = whole()
+    toon = fm.add("toon_surface", target=first, outline=True)
+    assert "transparent bounces" in toon.notes[0]
+    toon.include(second)
+    assert (len(first.modifiers), len(second.modifiers)) == (2, 1)
+    toon.exclude(first)
+    assert (len(first.modifiers), len(second.modifiers)) == (1, 1)
+    studio.reopen(tmp_path)
+    fm.effects()[0].remove()
+    assert whole() == before
+    assert bpy.context.scene.cycles.transparent_max_bounces == 8
+
+
+def test_options_keep_values_and_keyframes(scene):
+    toon = fm.add("toon_surface", target=planes())
+    toon.keyframe("rim", 1, 0)
+    toon.keyframe("rim", 9, 3)
+    toon.update(matcap="chrome", outline=True)
+    scene.frame_set(9)
+    assert toon["rim"] == 3
+    assert [image.name for image in bpy.data.images] == ["Toon Matcap Chrome"]
+
+
+def test_fires_get_their_soft_light_back_when_the_last_toon_surface_goes():
+    fire, edited = fm.add("toon_fire", light_radius=0.3), fm.add("toon_fire")
+    first, second = (fm.add("toon_surface", target=item) for item in planes())
+    assert fire["light_radius"] == 0 and "Light Radius" in first.notes[0]
+    edited["light_radius"] = 0.7
+    first.remove()
+    assert fire["light_radius"] == 0
+    second.remove()
+    assert (fire["light_radius"], edited["light_radius"]) == (0.3, 0.7)
+
+
+def test_a_fire_that_it_follows_can_be_removed_whole():
+    targets = planes()
+    before = studio.inventory()
+    fire, toon = fm.add("toon_fire"), fm.add("toon_surface", target=targets)
+    fire.remove()
+    assert not bpy.data.lights
+    toon.remove()
+    assert studio.inventory() == before
+
+
+def test_a_failed_call_leaves_no_outline_and_no_shrunken_light(monkeypatch):
+    fire, targets = fm.add("toon_fire", light_radius=0.3), planes()
+    before = whole()
+    monkeypatch.setattr(fm.Effect, "remember_preset", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        fm.add("toon_surface", target=targets, outline=True)
+    assert whole() == before and fire["light_radius"] == 0.3
+
+
+def test_of_many_lamps_the_nearest_are_followed():
+    for index in range(20):
+        studio.link(f"Lamp {index}", bpy.data.lights.new("Lamp", "POINT"), location=(40 - 2 * index, 0, 1))
+    fm.add("toon_surface", target=planes(1))
+    labels = {node.label for tree in bpy.data.node_groups for node in tree.nodes if node.label.startswith("Lamp")}
+    assert labels == {f"Lamp {index}" for index in range(8, 20)}
+
+
+@pytest.mark.parametrize(("target", "message"), [(None, "needs a target"), ("Empty", "no surface")])
+def test_a_target_without_a_surface_is_refused(target, message):
+    studio.link("Empty")
+    with pytest.raises(fm.FireMaterialsError, match=message):
+        fm.add("toon_surface", target=target)
