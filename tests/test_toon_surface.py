@@ -66,6 +66,7 @@ def shot(samples=8, **options):
 def by_object():
     """One material whose inputs come from each object, because EEVEE takes long to compile each."""
     material = studio.principled(emission_strength=1)
+    material.cycles.emission_sampling = "NONE"
     tree = material.node_tree
     shader, bend = next(n for n in tree.nodes if n.type == "BSDF_PRINCIPLED"), tree.nodes.new("ShaderNodeNormalMap")
     tree.links.new(bend.outputs[0], shader.inputs["Normal"])

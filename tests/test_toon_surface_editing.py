@@ -61,7 +61,7 @@ def test_options_keep_values_and_keyframes(scene):
     toon.update(matcap="chrome", outline=True)
     scene.frame_set(9)
     assert toon["rim"] == 3
-    assert [image.name for image in bpy.data.images] == ["Toon Matcap Chrome"]
+    assert "Toon Matcap Chrome" in bpy.data.node_groups and "Toon Matcap Steel" not in bpy.data.node_groups
 
 
 def test_fires_get_their_soft_light_back_when_the_last_toon_surface_goes():

@@ -54,28 +54,40 @@ def knight(by_torch: bool, preset: str = "adventure", **values: object):
 def ship(by_torch: bool, preset: str = "adventure", **values: object):
     stage = common.empty_stage()
     common.import_asset("ship/dutch_ship_medium_1k.gltf")
-    _ground(stage, (0.07, 0.2, 0.42))
-    _light(stage, {"location": (-1, -10, 4.5), "scale": 2.5, "light_power": 8000} if by_torch else None, 40)
-    common.look_at((1.2, 0, 5.5), 40, azimuth=35, elevation=14, lens=60)
-    return fm.add("toon_surface", preset, target=_meshes(), **{"outline": True, "outline_width": 0.04, "lift": 0.6, "detail": 0.3} | values)
+    _ground(stage, (0.2, 0.42, 0.55))
+    _light(stage, {"location": (10, -6.5, 2.6), "scale": 2, "light_power": 7000} if by_torch else None, 58)
+    common.look_at((2.4, 0, 5.2), 33, azimuth=38, elevation=12, lens=60)
+    return fm.add(
+        "toon_surface",
+        preset,
+        target=_meshes(),
+        **{"outline": True, "outline_width": 0.05, "lift": 0.75, "detail": 0.3} | values,
+    )
 
 
-def _side_by_side(build, name: str) -> None:
+def _side_by_side(build, by_torch: bool) -> None:
+    build(by_torch)
     pictures = []
-    for by_torch in (False, True):
-        build(by_torch)
-        for engine, samples in (("cycles", 24), ("eevee", 6)):
-            configure(bpy.context.scene, Shot(engine, (420, 460), samples))
-            pictures.append(common.labelled(common.snap(), f"{engine}, {'torch' if by_torch else 'sun'}"))
-    common.save(common.grid(pictures, 4), f"toon-surface-{name}")
+    for engine, samples in (("cycles", 16), ("eevee", 5)):
+        configure(bpy.context.scene, Shot(engine, (480, 480), samples))
+        pictures.append(common.labelled(common.snap(), engine))
+    common.save(common.grid(pictures, 2), f"toon-surface-{build.__name__}-{'torch' if by_torch else 'sun'}")
 
 
-def knight_engines() -> None:
-    _side_by_side(knight, "knight")
+def knight_sun() -> None:
+    _side_by_side(knight, False)
 
 
-def ship_engines() -> None:
-    _side_by_side(ship, "ship")
+def knight_torch() -> None:
+    _side_by_side(knight, True)
 
 
-PICTURES = (presets, knight_engines, ship_engines)
+def ship_sun() -> None:
+    _side_by_side(ship, False)
+
+
+def ship_torch() -> None:
+    _side_by_side(ship, True)
+
+
+PICTURES = (presets, knight_sun, knight_torch, ship_sun, ship_torch)

@@ -2,8 +2,8 @@
 
 from math import radians
 
-from ...textures.matcaps import MATCAPS
 from ..controls import Choice, Color, Controls, Integer, Number, Option, Picture
+from .matcaps import MATCAPS
 
 MOST_BANDS = 4
 

@@ -1,7 +1,7 @@
 """The toon surface effect: its layer, its list of lights and its outline."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import bpy
@@ -49,10 +49,20 @@ class ToonSurface(SurfaceEffect):
     def record(cls, options: Mapping[str, Any]) -> Graph:
         return shader.graph(options)
 
+    def attach(self, objects: Iterable[Any]) -> None:
+        targets = list(objects)
+        # First, because changing the layer later makes Blender revisit every material that has it.
+        self._list_lights(targets + self.objects)
+        super().attach(targets)
+
     def fit(self) -> None:
-        objects = self.objects
-        self._fit_outline([item for item in objects if item.is_editable] if self["outline"] else [])
-        self._list_lights(objects)
+        self._fit_outline([item for item in self.objects if item.is_editable] if self["outline"] else [])
+        if self._has_stale_lights():
+            self._list_lights(self.objects)
+        if self["hard_firelight"]:
+            self.notes += firelight.harden(bpy.context.scene)
+        else:
+            self._release_fires(bpy.context.scene)
 
     def read_lights(self) -> None:
         """Lists the scene's lights again, after some were added."""
@@ -60,6 +70,11 @@ class ToonSurface(SurfaceEffect):
         self.notes = []
         with atomic():
             self._list_lights(self.objects)
+            self.fit()
+        parts.sweep()
+
+    def include(self, target: Any) -> None:
+        super().include(target)
         parts.sweep()
 
     def dismantle(self) -> None:
@@ -74,9 +89,11 @@ class ToonSurface(SurfaceEffect):
         return control.name not in _INK or self["outline"]
 
     def status(self) -> list[str]:
+        return super().status() + ["Lights changed: read them again"] * self._has_stale_lights()
+
+    def _has_stale_lights(self) -> bool:
         node = self._lights_node()
-        is_stale = node is not None and stamps.field(node.node_tree, "lights") != lamps.census(lamps.in_scene())
-        return super().status() + ["Lights changed: read them again"] * is_stale
+        return node is not None and stamps.field(node.node_tree, "lights") != lamps.census(lamps.in_scene())
 
     def _lights_node(self) -> Any:
         front = self.layer.front
@@ -87,10 +104,6 @@ class ToonSurface(SurfaceEffect):
         if node is None:
             raise FireMaterialsError(f"{self.name!r} no longer has its Toon Lights node. Remove it and add it again.")
         assign(node, "node_tree", lamps.build(objects))
-        if self["hard_firelight"]:
-            self.notes += firelight.harden(bpy.context.scene)
-        else:
-            self._release_fires(bpy.context.scene)
 
     def _release_fires(self, scene: Any) -> None:
         others = (other for other in in_scene(scene) if other.type == self.type and other != self)

@@ -11,7 +11,7 @@ import bpy
 from ...graph import geometry as geo
 from ...graph import shading
 from ...graph.groups import Graph, Port
-from ...graph.maths import length, maximum
+from ...graph.maths import maximum, normalize
 from ...graph.values import Float, Geometry, Object, Vector, native, section
 from ...scene import drivers, parts, stamps
 from ...scene.transaction import assign, on_failure
@@ -38,11 +38,13 @@ def _hull(ink: Any, bare: Collection[Any]) -> Graph:
             outward = Vector(native("GeometryNodeInputNormal"), "True Normal")
             scale = geo.object_info(Object(native("GeometryNodeSelfObject"))).output(Vector, "Scale")
             width = Float(native("ShaderNodeValue", name="Width"))
-            mesh = geo.set_position(mesh, geo.position() + outward * (width / length(outward * scale)))
+            mesh = geo.set_position(mesh, geo.position() + normalize(outward / scale) / scale * width)
             mesh = geo.set_material(Geometry(native("GeometryNodeFlipFaces", {0: mesh})), ink)
         return {"Geometry": geo.join(inputs["geometry"], geo.only_if(width > 0, mesh))}
 
-    return Graph("Toon Outline", "Adds the hull that draws the ink line", [Port("geometry", "Geometry", Geometry)], body)
+    return Graph(
+        "Toon Outline", "Adds the hull that draws the ink line", [Port("geometry", "Geometry", Geometry)], body
+    )
 
 
 def _is_see_through(material: Any, layer: Any) -> bool:

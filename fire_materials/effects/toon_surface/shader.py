@@ -6,31 +6,31 @@ from typing import Any, NamedTuple
 from ...graph import shading
 from ...graph.groups import Graph, group
 from ...graph.maths import cross, dot, length, maximum, mix, mix_vector, normalize, remap, saturate, smoothstep, vector
-from ...graph.sources import Texture, UserImage, sample
+from ...graph.sources import UserImage
 from ...graph.values import Float, Shader, Vector, apply, native, section
 from ...scene.wrapping import ports
-from ...textures.matcaps import MATCAPS
-from . import cones, lamps
+from . import cones, lamps, matcaps
 from .cones import Cone, add_shaders
 from .controls import MOST_BANDS, ToonControls
 from .hatching import strokes
 
-_CHANNELS = ("shader", "color", "roughness", "metallic", "normal", "emission_color", "emission_strength", "alpha", "plain")
+_CHANNELS = (
+    "shader",
+    "color",
+    "roughness",
+    "metallic",
+    "normal",
+    "emission_color",
+    "emission_strength",
+    "alpha",
+    "plain",
+)
 _WHITE = (1.0, 1.0, 1.0)
 _WIDEST_BLUR = 0.6
 _LONGEST_STROKE = 0.55
 _SKY = 1.4
 # Cycles samples a surface as a lamp if its Strength is high, whatever its colour. That is slow and grainy.
 _UNSAMPLED_STRENGTH = 0.01
-
-
-@group("Toon Matcap Coordinates")
-def _ball(normal: Vector) -> Vector:
-    """Where the same normal lies on a picture of a ball."""
-    toward_eye = shading.surface("Incoming")
-    settings = {"vector_type": "VECTOR", "convert_from": "CAMERA", "convert_to": "WORLD"}
-    right = normalize(cross(Vector(native("ShaderNodeVectorTransform", {0: (0, 1, 0)}, **settings)), toward_eye))
-    return vector(dot(normal, right), dot(normal, cross(toward_eye, right))) * 0.49 + 0.5
 
 
 @group("Toon Rim")
@@ -66,13 +66,17 @@ def _highlight(normal: Vector, roughness: Float, size: Float, hatching: Float, s
     """The cone around the mirror direction. It widens and dims with roughness."""
     axis = apply("reflect", -shading.surface("Incoming"), normal)
     angle = remap(roughness, 0.0, 1.0, 0.1, 0.55) * size * mix(1.0, stroke * 2.6 - 0.35, hatching)
-    return Glint(axis, remap(angle, 0.0, 1.5, 0.0, 1.5), color * smoothstep(0.15, 0.85, roughness, 1.0, 0.0))
+    strength = smoothstep(0.15, 0.85, roughness, 1.0, 0.0)
+    # Where roughness is one high number, the last factor lets Cycles drop the strokes' nodes.
+    return Glint(axis, remap(angle, 0.0, 1.5, 0.0, 1.5) * (strength > 0), color * strength)
 
 
 @group("Toon Finish")
 def _finished(lit: Shader, glow: Shader, alpha: Float, original: Shader, is_toon: Float) -> Shader:
     """Glass, and other shaders that are no lit surface, stay as they are."""
-    return shading.mix_shader(original, shading.mix_shader(shading.transparent(), add_shaders(lit, glow), alpha), is_toon)
+    return shading.mix_shader(
+        original, shading.mix_shader(shading.transparent(), add_shaders(lit, glow), alpha), is_toon
+    )
 
 
 def _flat(color: Vector) -> Shader:
@@ -81,9 +85,10 @@ def _flat(color: Vector) -> Shader:
 
 @group("Toon Paint")
 def _lifted(color: Vector, lift: Float) -> Vector:
-    """Draws dark colours toward a middle brightness by a power, and keeps their hue."""
+    """Draws dark colours toward a middle brightness by a power, and makes them a little purer."""
     brightness = remap(maximum(maximum(color.x, color.y), color.z), 0.02, 0.4, 0.05, 1.0)
-    return color / brightness**lift
+    inputs = {"Color": color, "Saturation": lift * 0.35 * (1 - brightness) + 1, "Value": 1 / brightness**lift}
+    return Vector(native("ShaderNodeHueSaturation", inputs))
 
 
 class Shadow(NamedTuple):
@@ -99,12 +104,14 @@ def _shadow(color: Vector, darkness: Float, daylight: Float, level: Float, strok
     return Shadow(dimmed - ink, ink / maximum(level, 0.05) * (level > 0.002))
 
 
-def _body(inputs: dict[str, Any], matcap: Texture | UserImage) -> dict[str, Any]:
+def _body(inputs: dict[str, Any], matcap: str | UserImage) -> dict[str, Any]:
     c = ToonControls(inputs)
     with section("Surface"):
         normal = normalize(mix_vector(shading.surface("Normal"), inputs["normal"], c.detail))
         metallic = maximum(inputs["metallic"], c.metal)
-        color = _lifted(inputs["color"], c.lift) * mix_vector(_WHITE, sample(matcap, _ball(normal)).color, metallic)
+        color = _lifted(inputs["color"], c.lift) * mix_vector(
+            _WHITE, matcaps.reflection(matcap, normal, c.softness), metallic
+        )
         rim = (color * 0.8 + 0.2) * c.rim_color * (_rim(c.rim_width, c.softness) * c.rim)
         stroke = strokes(c.hatch_lines, c.hatch_angle)
         edge = c.terminator - stroke * (c.shadow_hatching * _LONGEST_STROKE)
@@ -124,7 +131,9 @@ def _body(inputs: dict[str, Any], matcap: Texture | UserImage) -> dict[str, Any]
         gathering.append(Cone(glint.axis, glint.angle, glint.angle * c.softness, glint.color))
     with section("Even sky"):
         # The cones gather the sky too, and would print their rings and strokes on the shadow.
-        unlit = maximum(scene["Sky"] * (color * (c.brightness * _SKY) - cones.sky_gathered(gathering)) + shadow.color, 0.0)
+        unlit = maximum(
+            scene["Sky"] * (color * (c.brightness * _SKY) - cones.sky_gathered(gathering)) + shadow.color, 0.0
+        )
     with section("Engines"):
         flat = _flat(unlit)
         # To a bounced ray it looks like the sky that it hides, so that bands stay flat and free of grain.
@@ -138,6 +147,6 @@ def _body(inputs: dict[str, Any], matcap: Texture | UserImage) -> dict[str, Any]
 
 
 def graph(options: Mapping[str, Any]) -> Graph:
-    matcap = ToonControls.declared["matcap_image"].recorded(options["matcap_image"]) or MATCAPS[options["matcap"]]
+    matcap = ToonControls.declared["matcap_image"].recorded(options["matcap_image"]) or options["matcap"]
     inputs = [*ports(*_CHANNELS), *ToonControls.ports("")]
     return Graph("Toon Shader", "Cel shading of a material's inputs", inputs, lambda given: _body(given, matcap))

@@ -36,10 +36,14 @@ def still_life(stage: Stage) -> list[Any]:
     next(node for node in gold.node_tree.nodes if node.type == "BSDF_PRINCIPLED").inputs["Metallic"].default_value = 1
     body = _arc(0.5, (0, 0.46), -68, 55) + _arc(0.16, (0.3786, 1.0006), 235, 140, 16)[1:]
     body += _arc(0.04, (0.2254, 1.1291), -40, 170, 16)[1:]
-    pot = _turned(stage, "Pot", [*body, (0.17, 1.0), (0.2, 0.85), (0, 0.85)], plain_material("Glaze", (0.75, 0.1, 0.07), 0.3))
+    pot = _turned(
+        stage, "Pot", [*body, (0.17, 1.0), (0.2, 0.85), (0, 0.85)], plain_material("Glaze", (0.75, 0.1, 0.07), 0.3)
+    )
     ball = _turned(stage, "Ball", _arc(0.26, (0, 0.26), -90, 90), plain_material("Clay", (0.1, 0.5, 0.55), 0.5))
     ring = _turned(stage, "Ring", _arc(0.11, (0.23, 0), -180, 180), gold)
-    ground = _turned(stage, "Ground", [(0, -0.08), (1, -0.08), (1, 0), (0, 0)], plain_material("Sand", (0.75, 0.56, 0.3), 0.9))
+    ground = _turned(
+        stage, "Ground", [(0, -0.08), (1, -0.08), (1, 0), (0, 0)], plain_material("Sand", (0.75, 0.56, 0.3), 0.9)
+    )
     ground.data.set_sharp_from_angle(angle=1)
     pot.location, ball.location, ring.location = (0, 0.25, 0), (-0.48, -0.42, 0), (0.45, -0.42, 0.31)
     ring.rotation_euler = (math.radians(62), 0, math.radians(-22))
