@@ -100,7 +100,7 @@ def shots():
         sun.rotation_euler.z, sun.data.energy = math.radians(degrees or 0), math.pi if degrees else 0
         torch["amount"] = 0 if degrees else 1
         for engine, samples in (("cycles", 8), ("eevee", 1)):
-            picture = studio.render(engine=engine, size=(SIZE * count, SIZE), samples=samples, shadows=name == "right")
+            picture = studio.render(engine=engine, size=(SIZE * count, SIZE), samples=samples, shadows=True)
             pictures[engine, name] = dict(zip([*BALLS, "wall"], np.hsplit(picture, count), strict=True))
     return pictures
 

@@ -9,7 +9,6 @@ from math import pi
 from typing import Any, NamedTuple
 
 import bpy
-from mathutils import Matrix
 from mathutils import Vector as Point
 
 from ...graph import shading
@@ -34,7 +33,8 @@ class Lamp(NamedTuple):
     light: Any
     owner: Any
     """The object that it moves with: the light itself, or the fire that instances it."""
-    offset: Matrix
+    offset: Any
+    """Its matrix, relative to the owner."""
 
     @property
     def is_sun(self) -> bool:

@@ -74,7 +74,7 @@ def modifiers(layer: Any) -> list[Any]:
     """Those that follow a layer's controls, on any object."""
     trees = [tree for tree in bpy.data.node_groups if stamps.field(tree, "role") == "outline"]
     mine = {tree for tree in trees if any(target.id == layer for target in drivers.targets(tree))}
-    objects = (item for item in bpy.data.objects if item.is_editable) if mine else ()
+    objects: Any = (item for item in bpy.data.objects if item.is_editable) if mine else ()
     return [m for item in objects for m in item.modifiers if m.type == "NODES" and m.node_group in mine]
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import cross, dot, length, maximum, mix, mix_vector, normalize, remap, saturate, smoothstep, vector
+from ...graph.maths import dot, length, maximum, mix, mix_vector, normalize, remap, saturate, smoothstep
 from ...graph.sources import UserImage
 from ...graph.values import Float, Shader, Vector, apply, native, section
 from ...scene.wrapping import ports
