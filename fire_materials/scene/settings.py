@@ -73,6 +73,12 @@ def restore(scene: Any, setting: Setting) -> None:
         _record(scene, setting, None)
 
 
+def keep(scene: Any, setting: Setting) -> None:
+    """Makes the present value the user's own, for data that will outlive the effects."""
+    if is_raised(scene, setting):
+        _record(scene, setting, None)
+
+
 def transparent_layers() -> int:
     """The most see-through surfaces of ours that a ray could cross.
 

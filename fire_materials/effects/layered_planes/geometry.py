@@ -1,0 +1,194 @@
+"""The modifier: it copies a surface through a thickness, and tells the material about each layer."""
+
+from enum import StrEnum
+from functools import cache
+from typing import Any, NamedTuple
+
+from ...graph import geometry as geo
+from ...graph.groups import Graph, Port, group, label_of
+from ...graph.maths import floor, length, maximum, mix, mix_vector, sqrt, vector
+from ...graph.values import Bool, Color, Float, Geometry, Matrix, Object, Value, Vector, native, section
+from .controls import StackControls
+
+UV = "layer_uv"
+BACK_UV = "layer_back_uv"
+COLOR = "layer_color"
+CUT = "layer_cut"
+"""The cut-off, 1 on the top layer, and 1 on the bottom one. The cut-off is negative on the frame."""
+SHADE = "layer_shade"
+"""Brightness from the front and from behind."""
+FINISH = "layer_finish"
+"""Metallic, roughness and the normal map's strength."""
+_INDEX = "layer_index"
+
+
+class Base(StrEnum):
+    """What is stacked."""
+
+    PLANE = "plane"
+    SURFACE = "surface"
+    MODEL = "model"
+
+
+class Material(Value):
+    pass
+
+
+class Image(Value):
+    pass
+
+
+class String(Value):
+    pass
+
+
+# Inputs that the add-on fills in.
+_HIDDEN: dict[str, type[Value]] = {
+    "material": Material,
+    "own_image": Bool,
+    "uv_map": String,
+    "uv_span": Vector,
+    "atlas": Vector,
+    "slice_shifts": Image,
+}
+
+
+def _attribute(name: str | String, data_type: str = "FLOAT") -> Any:
+    return native("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=data_type)
+
+
+def _store_uv(mesh: Geometry, name: str, uv: Vector) -> Geometry:
+    inputs = {"Geometry": mesh, "Name": name, "Value": uv}
+    return Geometry(native("GeometryNodeStoreNamedAttribute", inputs, data_type="FLOAT2", domain="CORNER"))
+
+
+def _normal() -> Vector:
+    return Vector(native("GeometryNodeInputNormal"))
+
+
+def _object_transform() -> Matrix:
+    return geo.object_info(Object(native("GeometryNodeSelfObject"))).output(Matrix, "Transform")
+
+
+def _rectangle(width: Float, height: Float) -> Geometry:
+    return Geometry(native("GeometryNodeMeshGrid", {0: width, 1: height, 2: 2, 3: 2}))
+
+
+@group("Layer Copies")
+def copies(surface: Geometry, layers: Float) -> Geometry:
+    """Copies of a surface, all in one place, each with its number."""
+    inputs = {"Geometry": geo.as_instance(surface), "Amount": layers}
+    duplicates = native("GeometryNodeDuplicateElements", inputs, domain="INSTANCE")
+    numbered = geo.store(Geometry(duplicates), _INDEX, Float(duplicates, 1), "INSTANCE")
+    return Geometry(native("GeometryNodeRealizeInstances", {0: numbered}))
+
+
+@group("Layer Frame")
+def border(width: Float, height: Float, frame: Float, bottom: Float, thickness: Float) -> Geometry:
+    """A solid border that stands a little proud of the stack."""
+    lip = frame * 0.08
+    path = native("GeometryNodeCurvePrimitiveQuadrilateral", {"Width": width + frame, "Height": height + frame})
+    # A swept profile is not mitred, so it is widened to keep its width at the corners.
+    profile = {"Width": frame * 2**0.5, "Height": thickness + lip * 2}
+    section_curve = Geometry(native("GeometryNodeCurvePrimitiveQuadrilateral", profile))
+    swept = Geometry(native("GeometryNodeCurveToMesh", {0: Geometry(path), 1: section_curve}))
+    flat = Geometry(native("GeometryNodeSetShadeSmooth", {0: swept, "Shade Smooth": False}))
+    return geo.only_if(frame > 0, geo.transform(flat, translation=vector(z=thickness * 0.5 + bottom)))
+
+
+@group("Layer Surface Coordinates")
+def surface_coordinates(uv_map: String, uv_scale: Vector, box_scale: Vector) -> Vector:
+    """The surface's UVs, or without them a projection along each face's nearest axis."""
+    uv = _attribute(uv_map, "FLOAT_VECTOR")
+    on_face = native("GeometryNodeFieldOnDomain", {0: _normal()}, data_type="FLOAT_VECTOR", domain="FACE")
+    facing = abs(Vector(on_face))
+    scale = geo.object_info(Object(native("GeometryNodeSelfObject"))).output(Vector, "Scale")
+    point = geo.position() * scale
+    upright = vector(mix(point.x, point.y, facing.x > facing.y), point.z)
+    boxed = mix_vector(upright, point, facing.z > maximum(facing.x, facing.y))
+    return mix_vector(boxed * box_scale, Vector(uv) * uv_scale, Float(uv, "Exists"))
+
+
+class Cells(NamedTuple):
+    front: Vector
+    back: Vector
+
+
+@group("Layer Atlas Cells")
+def atlas_cells(uv: Vector, atlas: Vector, level: Float, is_bottom: Float) -> Cells:
+    """Finds a layer's slice. The atlas has X columns, Y rows and Z slices, and then the underside."""
+
+    def cell(number: Float) -> Vector:
+        return (uv + vector(number % atlas.x, floor(number / atlas.x))) / atlas
+
+    number = floor(level * (atlas.z - 1) + 0.5)
+    return Cells(cell(number), cell(mix(number, atlas.z, is_bottom)))
+
+
+def _coordinates(c: StackControls, base: Base, inputs: dict[str, Any]) -> Vector:
+    if base is Base.MODEL:
+        return Vector(_attribute(UV, "FLOAT_VECTOR"))
+    own = inputs["own_image"]
+    if base is Base.PLANE:
+        point = geo.position()
+        stretched = (point / vector(c.width, c.length) + 0.5) * c.image_repeats
+        return mix_vector(point / c.pattern_size + 0.5, stretched, own)
+    # Whole tiles meet themselves at the seam of a closed surface.
+    tiles = inputs["uv_span"] / c.pattern_size
+    tiles = vector(*(mix(count, floor(count + 0.5), count > 2) for count in (tiles.x, tiles.y)))
+    per_metre = mix_vector(vector(1, 1) / c.pattern_size, c.image_repeats, own)
+    return surface_coordinates(inputs["uv_map"], mix_vector(tiles, c.image_repeats, own), per_metre)
+
+
+def _stack(base: Base, inputs: dict[str, Any]) -> dict[str, Geometry]:
+    c = StackControls(inputs)
+    with section("Surface"):
+        surface = _rectangle(c.width, c.length) if base is Base.PLANE else inputs["geometry"]
+        mesh = copies(_store_uv(surface, UV, _coordinates(c, base, inputs)), c.layers)
+    with section("Each layer's height, from 0 to 1"):
+        index = Float(_attribute(_INDEX))
+        level = 1 - (c.layers - 1 - index) / (c.layers - 1)
+        is_top, is_bottom = index > c.layers - 1.5, index < 0.5
+        height = level
+        uv = back_uv = Vector(_attribute(UV, "FLOAT_VECTOR"))
+    if base is Base.MODEL:
+        with section("Baked slices"):
+            atlas = inputs["atlas"]
+            lookup = {"Image": inputs["slice_shifts"], "Vector": vector((level * (atlas.z - 1) + 0.5) / atlas.z, 0.5)}
+            height = level + Color(native("GeometryNodeImageTexture", lookup, extension="EXTEND")).x
+            uv, back_uv = atlas_cells(uv, atlas, level, is_bottom)
+    with section("Stack"):
+        bottom = (c.offset - 1) * 0.5 * c.thickness
+        outward = _normal()
+        if base is Base.SURFACE:
+            outward = outward / length(geo.transform_direction(outward, _object_transform()))
+        mesh = _store_uv(mesh, BACK_UV, back_uv)
+        if base is Base.MODEL:
+            mesh = _store_uv(mesh, UV, uv)
+        mesh = geo.set_position(mesh, outward * (height * c.thickness + bottom) + geo.position())
+    with section("Cut-off and shade"):
+        several = c.layers > 1.5
+        # The outer layers stop short of the circle's poles, where nothing would be left of them.
+        across = (level * 2 - 1) * (1 - 1 / c.layers)
+        rise = maximum(level * c.taper * 0.96 * several, (1 - sqrt(1 - across * across)) * c.rounding)
+        mesh = geo.store(mesh, CUT, vector(mix(c.cutoff, 1.0, rise), is_top, is_bottom))
+        mesh = geo.store(mesh, SHADE, 1 - vector(1 - height, height * several) * c.darkening)
+    if base is Base.PLANE:
+        with section("Frame"):
+            frame = geo.store(border(c.width, c.length, c.frame, bottom, c.thickness), CUT, vector(-1.0))
+            mesh = geo.join(mesh, geo.store(frame, SHADE, vector(0.8, 0.8)))
+    with section("Material"):
+        mesh = geo.store(geo.store(mesh, COLOR, c.color), FINISH, vector(c.metallic, c.roughness, c.edge_light))
+        return {"Geometry": Geometry(native("GeometryNodeSetMaterial", {0: mesh, "Material": inputs["material"]}))}
+
+
+@cache
+def graph(base: Base) -> Graph:
+    hidden = (("hide_in_modifier", True),)
+    ports = [
+        Port("geometry", "Geometry", Geometry),
+        *(Port(name, label_of(name), kind, settings=hidden) for name, kind in _HIDDEN.items()),
+        *StackControls.ports(""),
+    ]
+    description = "Stacks cut-out copies of a surface through a thickness"
+    return Graph(f"Layered {base.title()}", description, ports, lambda inputs: _stack(base, inputs))

@@ -1,0 +1,97 @@
+"""The live material. It holds only images: the modifier hands it everything else as attributes."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from ...graph import shading
+from ...graph.groups import Graph, group
+from ...graph.maths import mix, mix_color, mix_vector
+from ...graph.sources import UserImage, sample
+from ...graph.values import Color, Float, Scalar, Shader, Vector, native
+from ...scene import parts
+from ...scene.transaction import assign
+from . import geometry
+
+_FLAT = (0.5, 0.5, 1.0)
+
+
+class Images(NamedTuple):
+    """`color` has the cut-out in its alpha. The others are normal maps."""
+
+    color: Any
+    faces: Any
+    walls: Any
+
+
+def _read(name: str) -> Vector:
+    return Vector(shading.attribute(name), "Vector")
+
+
+def normal_map(color: Color, strength: Scalar) -> Vector:
+    return Vector(native("ShaderNodeNormalMap", {"Strength": strength, "Color": color}, uv_map=geometry.UV))
+
+
+def principled(**inputs: Any) -> Shader:
+    return Shader(native("ShaderNodeBsdfPrincipled", {k.replace("_", " ").title(): v for k, v in inputs.items()}))
+
+
+@group("Layer Coordinates")
+def coordinates() -> Vector:
+    """Where to read the images. A baked stack has a picture of its own for the underside."""
+    return mix_vector(_read(geometry.UV), _read(geometry.BACK_UV), shading.surface("Backfacing"))
+
+
+@group("Layer Surface")
+def layer_surface(color: Color, cut_out: Float, faces: Color, walls: Color) -> Shader:
+    """One layer: cut out, lit as a face or as a wall, and darker the deeper it lies."""
+    cut, shade, finish = _read(geometry.CUT), _read(geometry.SHADE), _read(geometry.FINISH)
+    behind, on_frame = shading.surface("Backfacing"), cut.x < 0
+    bumps = mix_color(walls, faces, mix(cut.y, cut.z, behind))
+    # Blender turns the whole normal round on a back face, which would make dents of bumps.
+    bumps = mix_color(bumps, bumps * (-1.0, -1.0, 1.0) + (1.0, 1.0, 0.0), behind)
+    mapped = normal_map(mix_color(bumps, _FLAT, on_frame), finish.z)
+    solid = principled(
+        base_color=mix_color(color, (1.0, 1.0, 1.0), on_frame) * _read(geometry.COLOR) * mix(shade.x, shade.y, behind),
+        metallic=finish.x,
+        roughness=finish.y,
+        normal=mix_vector(mapped, shading.surface("Normal"), on_frame),
+    )
+    return shading.mix_shader(shading.transparent(), solid, cut_out > cut.x)
+
+
+@cache
+def _graph() -> Graph:
+    def body(_: dict[str, Any]) -> dict[str, Shader]:
+        uv = coordinates()
+        # A cubic read has no mipmaps, in which EEVEE would lose distant wires.
+        color, cut_out = sample(UserImage("color"), uv, interpolation="Cubic")
+        faces, walls = (sample(UserImage(name), uv).color for name in ("faces", "walls"))
+        return {"Surface": layer_surface(color, cut_out, faces, walls)}
+
+    return Graph("Layered Planes", "", (), body)
+
+
+def build(graph: Graph, images: Images, name: str) -> Any:
+    material = parts.Builder(images._asdict()).material(graph, name)
+    # Dithered is EEVEE's method that sorts by depth, and an alpha of 0 or 1 gives it no grain.
+    material.surface_render_method = "DITHERED"
+    material.use_transparent_shadow = True
+    if hasattr(material, "cycles"):
+        # The correction blackens normals that lean as far as a wall's.
+        material.cycles.use_bump_map_correction = False
+    return material
+
+
+def create(images: Images, name: str) -> Any:
+    return build(_graph(), images, name)
+
+
+def images_of(material: Any) -> Images | None:
+    """None once the user has deleted one of the image nodes."""
+    found = Images(*(parts.user_image(material.node_tree, name) for name in Images._fields))
+    return found if all(found) else None
+
+
+def set_images(material: Any, images: Images) -> None:
+    for name, image in images._asdict().items():
+        assign(material.node_tree.nodes[name], "image", image)

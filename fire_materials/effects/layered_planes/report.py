@@ -1,0 +1,51 @@
+"""What a stack costs, and from where it stops looking solid."""
+
+import math
+from typing import Any, NamedTuple
+
+import bpy
+
+from ...scene import stamps
+from .geometry import Base
+from .stack import Stack
+
+
+class Report(NamedTuple):
+    triangles_before: int
+    """Those of the model, or of the surface that is stacked."""
+    triangles_after: int
+    angle: float
+    """Degrees above the surface, below which one can see between the layers of a typical bar."""
+
+
+def evaluated_mesh(carrier: Any) -> Any:
+    return carrier.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+
+
+def gap(stack: Stack) -> float:
+    return stack.input("thickness").read() / max(stack.input("layers").read() - 1, 1)
+
+
+def measure(stack: Stack) -> Report:
+    mesh, layers = evaluated_mesh(stack.carrier), stack.input("layers").read()
+    after = len(mesh.loops) - 2 * len(mesh.polygons)
+    before = stack.get("triangles", 2 if stack.base is Base.PLANE else after // layers)
+    widest = gap(stack) * stack.get("widest_gap", 1.0) if layers > 1 else 0.0
+    return Report(before, after, math.degrees(math.atan2(widest, _bar_width(stack))))
+
+
+def _bar_width(stack: Stack) -> float:
+    """In metres."""
+    images = stack.images
+    widths = stamps.field(images and images.color, "bar_widths", [0.0])
+    place = min(max((stack.input("cutoff").read() - 0.05) / 0.9, 0), 1) * (len(widths) - 1)
+    width = widths[math.floor(place)] * (1 - place % 1) + widths[math.ceil(place)] * (place % 1)
+    if stack.base is Base.MODEL:
+        return width
+    if not stack.input("own_image").read():
+        return width * stack.input("pattern_size").read()
+    if stack.base is Base.PLANE:
+        span = [stack.input(side).read() for side in ("width", "length")]
+    else:
+        span = [side or 1.0 for side in stack.input("uv_span").read()[:2]]
+    return width * math.sqrt(math.prod(span) / math.prod(stack.input("image_repeats").read()))
