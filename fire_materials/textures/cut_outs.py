@@ -9,7 +9,7 @@ from . import fields, noise
 from .fields import Array
 
 SIZE = 512
-_WALL_SLOPE = 2.6
+_WALL_SLOPE = 4.0
 # An image with more grey than this in its solid parts is a height map, not a mask with soft edges.
 _GREY_SHARE = 0.3
 

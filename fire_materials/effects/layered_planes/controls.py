@@ -13,7 +13,7 @@ class _Resolution(Choice):
 
 
 class StackControls(Controls):
-    layers = Integer(12, 1, MOST_LAYERS, "Number of planes. More hold up closer and at lower angles")
+    layers = Integer(16, 1, MOST_LAYERS, "Number of planes. More hold up closer and at lower angles")
     thickness = Number(0.025, 0, 1000, "Distance from the bottom layer to the top one", unit="m")
     cutoff = Number(0.5, 0.01, 0.99, "Cut-out values below this are holes. Higher gives thinner bars")
     pattern = Choice(("bars", "holes", "honeycomb", "chain", "scrolls", "lattice"), "The built-in cut-out")
@@ -26,11 +26,14 @@ class StackControls(Controls):
     offset = Number(1, -1, 1, "Where the stack lies: 1 on top of the surface, -1 under it", "Shape", scope=Scope.SHOT)
     taper = Number(0.05, 0, 1, "Raises the cut-off toward the top layer. At 1 the layers follow a height map", "Shape")
     rounding = Number(0, 0, 1, "Raises the cut-off toward both outer layers, which makes bars round", "Shape")
-    color = Color((0.52, 0.55, 0.58), "Colour of the material. It multiplies an image's or a model's", "Surface")
+    color = Color((0.46, 0.49, 0.52), "Colour of the material. It multiplies an image's or a model's", "Surface")
     metallic = Number(0.85, 0, 1, "0 for paint, wood or stone, and 1 for bare metal", "Surface")
     roughness = Number(0.42, 0, 1, "How much reflections blur", "Surface")
     edge_light = Number(1, 0, 4, "Strength of the normal map that lights edges and walls", "Surface")
     darkening = Number(0.55, 0, 1, "How much darker the farthest layer is than the nearest", "Surface")
+    gap_light = Number(
+        6, 0, 16, "In Cycles, light passes this many gaps freely, so layers do not stripe each other", "Surface"
+    )
     bake = Choice(
         ("off", "slices", "silhouette"),
         "Treats the target as a model, and bakes a slice for each layer or one silhouette for all",

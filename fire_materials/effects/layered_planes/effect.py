@@ -59,8 +59,8 @@ class LayeredPlanes(Effect):
     def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:
         stage.add_floor()
         stage.add_sun(4.0)
-        stage.set_sky((0.22, 0.26, 0.33))
-        stage.elevation, stage.azimuth, stage.margin = math.radians(42), math.radians(28), 1.04
+        stage.set_sky((0.3, 0.35, 0.44))
+        stage.elevation, stage.azimuth, stage.margin = math.radians(48), math.radians(28), 1.04
         arguments.setdefault("location", (0, 0, 0.16))
 
     @classmethod
@@ -145,8 +145,8 @@ class LayeredPlanes(Effect):
 
     def _take(self, baked: "Baked") -> None:
         self._stack.show(baked.images)
-        self._stack.set_inputs(atlas=baked.atlas, slice_shifts=baked.slice_shifts)
-        self._stack.record(triangles=baked.triangles, widest_gap=baked.widest_gap, thickness=baked.thickness)
+        self._stack.set_inputs(atlas=baked.atlas, slice_spacing=baked.slice_spacing)
+        self._stack.record(triangles=baked.triangles, typical_gap=baked.typical_gap, thickness=baked.thickness)
 
     def _bake_again(self) -> None:
         sources = self.sources

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ...graph import geometry as geo
 from ...graph.groups import Graph, Port, group, label_of
-from ...graph.maths import floor, length, maximum, mix, mix_vector, sqrt, vector
+from ...graph.maths import floor, length, maximum, minimum, mix, mix_vector, sqrt, vector
 from ...graph.values import Bool, Color, Float, Geometry, Matrix, Object, Value, Vector, native, section
 from .controls import StackControls
 
@@ -16,9 +16,10 @@ COLOR = "layer_color"
 CUT = "layer_cut"
 """The cut-off, 1 on the top layer, and 1 on the bottom one. The cut-off is negative on the frame."""
 SHADE = "layer_shade"
-"""Brightness from the front and from behind."""
+"""Brightness from the front, brightness from behind, and how far light passes through freely."""
 FINISH = "layer_finish"
 """Metallic, roughness and the normal map's strength."""
+FRAME_SHADE = 0.8
 _INDEX = "layer_index"
 
 
@@ -49,7 +50,7 @@ _HIDDEN: dict[str, type[Value]] = {
     "uv_map": String,
     "uv_span": Vector,
     "atlas": Vector,
-    "slice_shifts": Image,
+    "slice_spacing": Image,
 }
 
 
@@ -149,13 +150,14 @@ def _stack(base: Base, inputs: dict[str, Any]) -> dict[str, Geometry]:
         index = Float(_attribute(_INDEX))
         level = 1 - (c.layers - 1 - index) / (c.layers - 1)
         is_top, is_bottom = index > c.layers - 1.5, index < 0.5
-        height = level
+        height, gap = level, 1 / (c.layers - 1)
         uv = back_uv = Vector(_attribute(UV, "FLOAT_VECTOR"))
     if base is Base.MODEL:
         with section("Baked slices"):
             atlas = inputs["atlas"]
-            lookup = {"Image": inputs["slice_shifts"], "Vector": vector((level * (atlas.z - 1) + 0.5) / atlas.z, 0.5)}
-            height = level + Color(native("GeometryNodeImageTexture", lookup, extension="EXTEND")).x
+            lookup = {"Image": inputs["slice_spacing"], "Vector": vector((level * (atlas.z - 1) + 0.5) / atlas.z, 0.5)}
+            spacing = Color(native("GeometryNodeImageTexture", lookup, extension="EXTEND"))
+            height, gap = level + spacing.x, gap * spacing.y
             uv, back_uv = atlas_cells(uv, atlas, level, is_bottom)
     with section("Stack"):
         bottom = (c.offset - 1) * 0.5 * c.thickness
@@ -172,11 +174,16 @@ def _stack(base: Base, inputs: dict[str, Any]) -> dict[str, Geometry]:
         across = (level * 2 - 1) * (1 - 1 / c.layers)
         rise = maximum(level * c.taper * 0.96 * several, (1 - sqrt(1 - across * across)) * c.rounding)
         mesh = geo.store(mesh, CUT, vector(mix(c.cutoff, 1.0, rise), is_top, is_bottom))
-        mesh = geo.store(mesh, SHADE, 1 - vector(1 - height, height * several) * c.darkening)
+        # Short of the whole thickness, so that a floor right under the stack keeps its shadow.
+        free = minimum(gap * c.gap_light, 0.6) * c.thickness * several
+        if base is not Base.SURFACE:
+            free = free * length(geo.transform_direction(_normal(), _object_transform()))
+        front, back = (1 - depth * c.darkening for depth in (1 - height, height * several))
+        mesh = geo.store(mesh, SHADE, vector(front, back, free))
     if base is Base.PLANE:
         with section("Frame"):
             frame = geo.store(border(c.width, c.length, c.frame, bottom, c.thickness), CUT, vector(-1.0))
-            mesh = geo.join(mesh, geo.store(frame, SHADE, vector(0.8, 0.8)))
+            mesh = geo.join(mesh, geo.store(frame, SHADE, vector(FRAME_SHADE, FRAME_SHADE)))
     with section("Material"):
         mesh = geo.store(geo.store(mesh, COLOR, c.color), FINISH, vector(c.metallic, c.roughness, c.edge_light))
         return {"Geometry": Geometry(native("GeometryNodeSetMaterial", {0: mesh, "Material": inputs["material"]}))}

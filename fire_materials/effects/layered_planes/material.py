@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import mix, mix_color, mix_vector
+from ...graph.maths import dot, maximum, minimum, mix, mix_color, mix_vector, normalize
 from ...graph.sources import UserImage, sample
-from ...graph.values import Color, Float, Scalar, Shader, Vector, native
+from ...graph.values import Color, Float, Scalar, Shader, Vector, native, section
 from ...scene import parts
 from ...scene.transaction import assign
 from . import geometry
 
-_FLAT = (0.5, 0.5, 1.0)
+_LEAST_FACING = 0.35
 
 
 class Images(NamedTuple):
@@ -41,22 +41,40 @@ def coordinates() -> Vector:
     return mix_vector(_read(geometry.UV), _read(geometry.BACK_UV), shading.surface("Backfacing"))
 
 
+@group("Layer Normal")
+def layer_normal(faces: Color, walls: Color, is_outermost: Float, strength: Float) -> Vector:
+    """The layer nearest the viewer is lit as a face, and the others as walls."""
+    bumps = mix_color(walls, faces, is_outermost)
+    # Blender turns the whole normal round on a back face, which would make dents of bumps.
+    bumps = mix_color(bumps, bumps * (-1.0, -1.0, 1.0) + (1.0, 1.0, 0.0), shading.surface("Backfacing"))
+    mapped, flat = normal_map(bumps, strength), shading.surface("Normal")
+    # A ray that reaches the far side of a thin bar came in through the near wall.
+    turned = flat * (dot(mapped, flat) * 2) - mapped
+    view = shading.surface("Incoming")
+    facing = mix_vector(mapped, turned, dot(mapped, view) < 0)
+    # A real slope seen this nearly edge-on is a sliver. On a layer it is a strip, and would glare.
+    shortfall = minimum(dot(flat, view), _LEAST_FACING) - dot(facing, view)
+    return normalize(view * maximum(shortfall, 0.0) + facing)
+
+
 @group("Layer Surface")
 def layer_surface(color: Color, cut_out: Float, faces: Color, walls: Color) -> Shader:
-    """One layer: cut out, lit as a face or as a wall, and darker the deeper it lies."""
+    """One layer: cut out, and darker the deeper it lies."""
     cut, shade, finish = _read(geometry.CUT), _read(geometry.SHADE), _read(geometry.FINISH)
     behind, on_frame = shading.surface("Backfacing"), cut.x < 0
-    bumps = mix_color(walls, faces, mix(cut.y, cut.z, behind))
-    # Blender turns the whole normal round on a back face, which would make dents of bumps.
-    bumps = mix_color(bumps, bumps * (-1.0, -1.0, 1.0) + (1.0, 1.0, 0.0), behind)
-    mapped = normal_map(mix_color(bumps, _FLAT, on_frame), finish.z)
-    solid = principled(
-        base_color=mix_color(color, (1.0, 1.0, 1.0), on_frame) * _read(geometry.COLOR) * mix(shade.x, shade.y, behind),
-        metallic=finish.x,
-        roughness=finish.y,
-        normal=mix_vector(mapped, shading.surface("Normal"), on_frame),
-    )
-    return shading.mix_shader(shading.transparent(), solid, cut_out > cut.x)
+    with section("Solid"):
+        normal = layer_normal(faces, walls, mix(cut.y, cut.z, behind), finish.z)
+        tint = _read(geometry.COLOR) * mix(shade.x, shade.y, behind)
+        solid = principled(
+            base_color=mix_color(color, (1.0, 1.0, 1.0), on_frame) * tint,
+            metallic=finish.x,
+            roughness=finish.y,
+            normal=mix_vector(normal, shading.surface("Normal"), on_frame),
+        )
+    with section("Holes"):
+        # What shows of an inner layer stands for a wall, which the layer just above would not shade.
+        is_near = (shading.light_path("Ray Length") < shade.z) * (1 - shading.light_path("Is Camera Ray"))
+        return shading.mix_shader(shading.transparent(), solid, (cut_out > cut.x) * (1 - is_near))
 
 
 @cache
@@ -76,14 +94,15 @@ def build(graph: Graph, images: Images, name: str) -> Any:
     # Dithered is EEVEE's method that sorts by depth, and an alpha of 0 or 1 gives it no grain.
     material.surface_render_method = "DITHERED"
     material.use_transparent_shadow = True
-    if hasattr(material, "cycles"):
-        # The correction blackens normals that lean as far as a wall's.
-        material.cycles.use_bump_map_correction = False
     return material
 
 
 def create(images: Images, name: str) -> Any:
-    return build(_graph(), images, name)
+    material = build(_graph(), images, name)
+    if hasattr(material, "cycles"):
+        # The correction darkens normals that lean as far as a wall's.
+        material.cycles.use_bump_map_correction = False
+    return material
 
 
 def images_of(material: Any) -> Images | None:

@@ -64,7 +64,7 @@ def convert(stack: Any, images: material.Images, gap: float, name: str) -> Any:
     roles = np.where(np.concatenate([is_layer, is_layer[backs]]), is_wall, _ROLES.index("frame"))[starts]
     present, numbers = np.unique(roles, return_inverse=True)
     mesh.polygons.foreach_set("material_index", numbers.astype("i"))
-    tint, finish = (tuple(at_corners(attribute)[0].tolist()) for attribute in (geometry.COLOR, geometry.FINISH))
+    tint, finish = tuple(at_corners(geometry.COLOR)[0].clip(0, 1)), tuple(at_corners(geometry.FINISH)[0])
     for role in (_ROLES[number] for number in present):
         made = material.build(_graph(role, cutoff, tint, finish), images, f"{name} {role.title()}")
         made.use_backface_culling = True
@@ -82,17 +82,19 @@ def _product(a: Color, b: Any) -> Color:
 def _graph(role: str, cutoff: float, tint: tuple[float, ...], finish: tuple[float, ...]) -> Graph:
     def body(_: dict[str, Any]) -> dict[str, Shader]:
         metallic, roughness, strength = finish
+        if role == "frame":
+            shaded = tuple(part * geometry.FRAME_SHADE for part in tint)
+            return {"Surface": material.principled(base_color=shaded, metallic=metallic, roughness=roughness)}
         vertex = native("ShaderNodeVertexColor", layer_name=_VERTEX_COLOR)
-        color, cut_out = Color(vertex), {}
-        if role != "frame":
-            uv = Vector(native("ShaderNodeUVMap", uv_map=geometry.UV))
-            texture = sample(UserImage("color"), uv)
-            color = _product(texture.color, color)
-            cut_out = {
-                "alpha": 1 - (texture.alpha * Float(vertex, 1) < cutoff),
-                "normal": material.normal_map(sample(UserImage(role), uv).color, strength),
-            }
-        base = _product(color, tuple(min(part, 1.0) for part in tint))
-        return {"Surface": material.principled(base_color=base, metallic=metallic, roughness=roughness, **cut_out)}
+        uv = Vector(native("ShaderNodeUVMap", uv_map=geometry.UV))
+        texture = sample(UserImage("color"), uv)
+        surface = material.principled(
+            base_color=_product(_product(texture.color, Color(vertex)), tint),
+            metallic=metallic,
+            roughness=roughness,
+            alpha=1 - (texture.alpha * Float(vertex, 1) < cutoff),
+            normal=material.normal_map(sample(UserImage(role), uv).color, strength),
+        )
+        return {"Surface": surface}
 
     return Graph(role, "", (), body)

@@ -30,8 +30,8 @@ def measure(stack: Stack) -> Report:
     mesh, layers = evaluated_mesh(stack.carrier), stack.input("layers").read()
     after = len(mesh.loops) - 2 * len(mesh.polygons)
     before = stack.get("triangles", 2 if stack.base is Base.PLANE else after // layers)
-    widest = gap(stack) * stack.get("widest_gap", 1.0) if layers > 1 else 0.0
-    return Report(before, after, math.degrees(math.atan2(widest, _bar_width(stack))))
+    typical = gap(stack) * stack.get("typical_gap", 1.0) if layers > 1 else 0.0
+    return Report(before, after, math.degrees(math.atan2(typical, _bar_width(stack))))
 
 
 def _bar_width(stack: Stack) -> float:

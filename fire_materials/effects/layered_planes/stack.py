@@ -45,6 +45,8 @@ class Stack:
     def detach(self) -> None:
         if modifier := modifier_of(self.carrier):
             self._forget_animation(modifier.path_from_id())
+            # Blender 5.2 goes on counting a removed modifier as a user of its inputs.
+            self.input("material").write(None)
             self.carrier.modifiers.remove(modifier)
         stamp = self.carrier[stamps.KEY]
         del stamp[_RECORD]

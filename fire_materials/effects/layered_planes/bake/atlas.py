@@ -28,15 +28,15 @@ class Baked(NamedTuple):
     images: Images
     atlas: tuple[int, int, int]
     """Columns, rows, and slices. The underside is in the cell after the last slice."""
-    slice_shifts: Any
-    """An image of how far each slice lies from even spacing."""
+    slice_spacing: Any
+    """An image: red is how far each slice lies from even spacing, and green its gap over an even one."""
     placement: Any
     outline: list[list[float]]
     thickness: float
     metallic: float
     roughness: float
     triangles: int
-    widest_gap: float
+    typical_gap: float
     """As a multiple of the gap between evenly spaced layers."""
 
 
@@ -70,19 +70,21 @@ def bake(sources: Sequence[Any], layers: int, resolution: int, *, sliced: bool) 
         edges = fields.normal_bytes(cut_outs.wall_normals(slices[0].solid.astype("f")))
         walls = maps.pack(f"{name} Walls", _tile([edges, edges], columns), is_data=True)
     width = float(np.median([fields.bar_width(piece.solid) for piece in slices[:-1]])) * slab.texel
-    shifts = np.ones((1, count, 4), "f")
-    shifts[..., :3] = (levels - np.linspace(1, 0, count)[::-1])[:, None]
+    spacing = np.ones((1, count, 4), "f")
+    spacing[..., 0] = levels - np.linspace(1, 0, count)[::-1]
+    if count > 1:
+        spacing[..., 1] = np.gradient(levels) * (count - 1)
     return Baked(
         Images(maps.pack_color(name, color, [width]), faces, walls),
         (columns, math.ceil(len(cells) / columns), count),
-        parts.new_image(f"{name} Slices", shifts),
+        parts.new_image(f"{name} Slices", spacing),
         Matrix.LocRotScale(location, rotation, None),
         (slab.outline() @ own_axes.T).tolist(),
         slab.thickness,
         metallic,
         roughness,
         len(corners),
-        float(np.diff(levels).max() * (count - 1)) if count > 1 else 1.0,
+        float(np.median(spacing[..., 1])),
     )
 
 

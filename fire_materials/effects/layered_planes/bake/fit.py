@@ -89,7 +89,7 @@ def levels(heights: Array, weights: Array, count: int) -> Array:
     density = np.cumsum(np.bincount(low, share, _BINS + 1) - np.bincount(high, share, _BINS + 1))[:_BINS]
     density = np.maximum(density, 0) + 0.05 * density.mean()
     centres = (np.arange(_BINS) + 0.5) / _BINS
-    reached = np.cumsum(np.minimum(density, 4 * density.mean()) ** 0.6)
+    reached = np.cumsum(np.minimum(density, 8 * density.mean()) ** 0.8)
     found = np.interp(np.linspace(0, reached[-1], count), reached, centres)
     for _ in range(3):
         found[[0, -1]] = 0, 1

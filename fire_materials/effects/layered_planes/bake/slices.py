@@ -12,7 +12,8 @@ from .fit import Slab
 _STEPS = 1 << 30
 _TRIANGLE_BITS = 32
 # A wall with no thickness is backed by this many gaps, which closes it down to 30 degrees.
-_BACKING = 1.75
+_BACKING = 1.9
+_DEEPEST_BACKING = 128
 
 
 class Slice(NamedTuple):
@@ -21,6 +22,12 @@ class Slice(NamedTuple):
     solid: Array
     faces: raster.Hits
     walls: raster.Hits
+
+
+def _grow_within(mask: Array, limit: Array, texels: int) -> Array:
+    for step in range(texels):
+        mask = fields.grow(mask, square=step % 2 == 0) & limit
+    return mask
 
 
 class Slicer:
@@ -68,10 +75,8 @@ class Slicer:
         thin = self._grid(outline) & ~fields.grow(solid, square=True)
         hollow = self._grid(covered & ~inside)
         if hollow.any():
-            backing = self._grid(outline | crossed & ~covered)
-            for step in range(min(int(_BACKING * (high - low) * self.slab.thickness / self.slab.texel) + 2, 128)):
-                backing = fields.grow(backing, square=step % 2 == 0) & hollow
-                solid |= backing
+            depth = min(int(_BACKING * (high - low) * self.slab.thickness / self.slab.texel) + 2, _DEEPEST_BACKING)
+            solid |= _grow_within(self._grid(outline | crossed & ~covered), hollow, depth)
         return Slice(solid | thin, self._hits(keys, texels), walls)
 
     def underside(self, solid: Array) -> Slice:
