@@ -134,13 +134,18 @@ def _lattice(u: Array, v: Array) -> CutOut:
     across = [_from_line(diagonal, 2) * 0.5**0.5 for diagonal in (u + v, u - v)]
     upper, lower = half - across[0], half - across[1]
     field = np.maximum(
-        *(np.minimum(_field(inset, reach) + np.maximum(inset, 0) * 70, top) for inset, top in ((upper, 1), (lower, 0.76)))
+        *(
+            np.minimum(_field(inset, reach) + np.maximum(inset, 0) * 70, top)
+            for inset, top in ((upper, 1), (lower, 0.76))
+        )
     )
     on_upper = (upper > -0.002) | (upper > lower) & (lower < 0)
     rows, columns = np.indices(u.shape)
     streaks = noise.smooth(SIZE, 5, 14, octaves=3, roughness=1.6).astype("f") * 2 - 1
     wander = (_mottle(6, 2) * 2.5).astype(int)
-    grain = np.where(on_upper, streaks[0, (rows + columns + wander) % SIZE], streaks[99, (rows - columns + wander) % SIZE])
+    grain = np.where(
+        on_upper, streaks[0, (rows + columns + wander) % SIZE], streaks[99, (rows - columns + wander) % SIZE]
+    )
     nail = np.clip((0.009 - np.hypot(*across)) * SIZE, 0, 1)
     shade = (0.82 + 0.13 * grain + 0.05 * _mottle(7, 4)) * (1 - 0.85 * nail)
     faces = _lit(_shoulder(np.where(on_upper, upper, lower), 0.006) + grain * 0.0005 + nail * 0.002)

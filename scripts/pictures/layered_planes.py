@@ -71,7 +71,7 @@ def surfaces() -> None:
         raise SystemExit("This picture needs --assets.")
     rock = common.assets / "rock" / "displacement.jpg"
     place = {"location": (1.05, 0, 0.42), "rotation": (math.radians(65), 0, -0.35), "scale": 0.85}
-    fm.add(KIND, image=rock, layers=24, thickness=0.12, cutoff=0.3, color=(0.5, 0.42, 0.35), metallic=0, **place)
+    fm.add(KIND, image=rock, layers=24, thickness=0.12, cutoff=0.3, color="#6a5c50", metallic=0, **place)
     configure(bpy.context.scene, Shot(size=(1000, 400), samples=8))
     common.look_at((0.1, 0, 0.44), 4.4, 0, 16)
     common.save(_denoised(), "layered-planes-surfaces")

@@ -5,6 +5,7 @@ Modules that need numpy are imported where they are used, so that enabling the a
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Self
 
 import bpy
@@ -53,7 +54,7 @@ class LayeredPlanes(Effect):
     def __init__(self, carrier: Any) -> None:
         super().__init__(carrier)
         self._stack = Stack(carrier)
-        self._added_with: list[Self] = []
+        self._added_with: list[LayeredPlanes] = []
 
     @classmethod
     def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:
@@ -74,7 +75,7 @@ class LayeredPlanes(Effect):
         elif placement.target:
             _check_surfaces(placement)
             effect, *others = [cls._on(surface, Base.SURFACE, values) for surface in placement.target]
-            effect._added_with = others
+            effect._added_with += others
         else:
             carrier = placement.new_object(cls.label, parts.part(bpy.data.meshes.new(cls.label)))
             effect = cls._on(carrier, Base.PLANE, values)
@@ -297,7 +298,7 @@ def _model_objects(target: Sequence[Any]) -> list[Any]:
     if not target:
         raise FireMaterialsError("bake needs a target: the model to bake.")
     families = ([item, *item.children_recursive] if item.type == "EMPTY" else [item] for item in target)
-    objects = [item for item in dict.fromkeys(sum(families, [])) if item.type not in ("LIGHT", "CAMERA")]
+    objects = [item for item in dict.fromkeys(chain(*families)) if item.type not in ("LIGHT", "CAMERA")]
     for item in objects:
         if is_stack(item):
             raise FireMaterialsError(f"{item.name!r} is a stack already. Bake the model instead.")

@@ -10,6 +10,7 @@ from ...scene.transaction import created, on_failure
 from . import geometry, material
 from .controls import MOST_LAYERS
 from .geometry import Base
+from .material import Images
 
 _RECORD = "layered_planes"
 
@@ -94,10 +95,10 @@ class Stack:
         return self.input("material").read()
 
     @property
-    def images(self) -> "material.Images | None":
+    def images(self) -> Images | None:
         return self.material and material.images_of(self.material)
 
-    def show(self, images: "material.Images") -> None:
+    def show(self, images: Images) -> None:
         """Keeps the user's edits to the material, and leaves duplicates as they were."""
         if self.images is None:
             self.set_inputs(material=material.create(images, self.carrier.name))

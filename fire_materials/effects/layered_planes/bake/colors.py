@@ -50,10 +50,13 @@ def _socket(shader: Any, name: str) -> Any:
 
 def _is_surface(node: Any) -> bool:
     is_shader = node.type != "GROUP" and any(output.type == "SHADER" for output in node.outputs)
-    return is_shader and node.type not in _SEE_THROUGH and "VOLUME" not in node.type and _socket(node, *COLOR) is not None
+    return (
+        is_shader and node.type not in _SEE_THROUGH and "VOLUME" not in node.type and _socket(node, *COLOR) is not None
+    )
 
 
 def _constant(material: Any, inputs: tuple[str, ...]) -> tuple[float, ...] | None:
+    values: list[Any]
     if material is None:
         values = [_UNSET[name] for name in inputs]
     elif material.node_tree is None:
