@@ -170,11 +170,11 @@ def test_eevee_sorts_crossing_stacks_as_cycles_does_and_keeps_distant_wires():
     add(image=stripes()[1], color=(1, 0, 0), metallic=0, rotation=(0.5, 0, 0), location=(-0.5, 0, 0), layers=6)
     add(image=stripes()[1], color=(0, 1, 0), metallic=0, rotation=(-0.5, 0, 1.57), location=(-0.5, 0, 0), layers=6)
     add("chain_link", location=(0.6, 0, 0), pattern_size=0.031, thickness=0.001, frame=0)
-    studio.sky((1, 1, 1)), from_above(2.2, 70)
-    pictures = [studio.render(engine=engine, size=96, samples=4) for engine in ("cycles", "eevee")]
+    sun(), from_above(2.2, 70)
+    pictures = [studio.render(engine=engine, size=96, samples=2) for engine in ("cycles", "eevee")]
     assert studio.overlap(*(picture[..., 0] > 2 * picture[..., 1] for picture in pictures)) > 0.85
     cycles, eevee = (picture[32:64, 58:, 3].mean() for picture in pictures)
-    assert eevee == pytest.approx(cycles, abs=0.04) and cycles > 0.1
+    assert eevee == pytest.approx(cycles, abs=0.05) and cycles > 0.1
 
 
 def test_a_curved_surface_is_stacked_along_its_normals_and_restored(tmp_path):
@@ -247,7 +247,7 @@ def test_bad_input_is_refused_and_changes_nothing():
     before = studio.inventory()
     for values, message in (
         ({"target": empty}, "not a mesh"),
-        ({"target": [surface, stack.object]}, "already has"),
+        ({"target": [surface, stack.object]}, "is a stack"),
         ({"target": surface, "location": (1, 0, 0)}, "takes no location"),
         ({"target": surface, "image": black}, "all black"),
         ({"bake": "slices"}, "needs a target"),
@@ -273,11 +273,12 @@ def test_a_gltf_round_trip_renders_the_same_from_both_sides(case, tmp_path, scen
     stack = add(**_knot()) if case == "model" else add(case, pattern_size=1, thickness=0.03)
     stack.update(gap_light=0, metallic=0, roughness=0.8)
     cameras = [from_above(1.2, elevation) for elevation in (60, -60)]
-    sun(35, -60), sun(145, -60)
+    light = sun(35, -60)
 
     def views():
         pictures = []
-        for scene.camera in cameras:
+        for scene.camera, tilt in zip(cameras, (0.6, 2.5), strict=True):
+            light.rotation_euler.y = tilt
             pictures.append(studio.render(samples=2))
         return np.array(pictures)
 

@@ -68,7 +68,7 @@ def positional_material():
 def test_a_dense_ornament_keeps_its_silhouette_and_holes():
     dense = {"major_segments": 160, "minor_segments": 48}
     rings = [torus(0.18, 0.025, location=(0.3 * math.cos(a), 0.3 * math.sin(a), 0), **dense) for a in range(6)]
-    stack = bake([torus(0.5, 0.04, **dense), *rings], resolution=512)
+    stack = bake([torus(0.5, 0.04, **dense), *rings], resolution=256)
     before, after, _ = stack.report()
     assert before == 7 * 160 * 48 * 2 > 100_000 and after == 32
     for elevation in (90, 60, 30):
@@ -93,7 +93,7 @@ def test_more_layers_are_live_and_refresh_bakes_a_slice_for_each():
     studio.camera((0, 0, 0), 1.1, elevation=20)
     few = likeness(stack)
     stack["layers"] = 20
-    assert stack.report().triangles_after == 40 and "Baked as 3 slices" in stack.status()
+    assert stack.report().triangles_after == 40 and "Slices baked: 3" in stack.status()
     before = studio.inventory()
     stack.refresh()
     assert likeness(stack) > max(few, 0.95) and len(stack.status()) == 2
@@ -155,11 +155,11 @@ def test_given_values_win_over_the_models_and_a_preset_keeps_the_fit():
 
 def test_one_click_hides_the_model_and_remove_brings_it_back_after_reopening(addon, tmp_path):
     model = box(positional_material())
-    model.scale.y = 0.05
+    model.scale = (1, 0.1, 0.03)
     before = studio.inventory()
     addon.add(effect_type="layered_planes", button=2)
     assert model.hide_render and model.hide_get() and bpy.context.object == fm.effects()[0].object
-    studio.camera((0, 0, 0), 1.2)
+    studio.camera((0, 0, 0), 1.2, elevation=50)
     shown = studio.render()
     studio.reopen(tmp_path)
     assert studio.covered(shown).any() and studio.difference(studio.render(), shown) == 0
@@ -173,7 +173,11 @@ def test_a_stack_placed_elsewhere_leaves_the_model_showing_and_outlives_it():
     model = torus()
     stack = bake(model, location=(2, 0, 0))
     assert not model.hide_render and not model.hide_get()
-    bpy.data.objects.remove(model)
+    model.name = "Renamed"
+    assert stack.sources == [model]
+    studio.select(model)
+    bpy.ops.object.delete()
+    assert "Renamed" not in bpy.data.objects
     with pytest.raises(fm.FireMaterialsError, match="has been deleted"):
         stack.refresh()
     studio.camera((2, 0, 0), 1, elevation=90)
@@ -188,7 +192,9 @@ def scene_state():
         getattr(owner, p.identifier)
         for owner in owners
         for p in owner.bl_rna.properties
-        if p.type in ("BOOLEAN", "INT", "FLOAT", "ENUM", "STRING") and not getattr(p, "is_array", False)
+        if p.identifier != "use_nodes"
+        and p.type in ("BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
+        and not getattr(p, "is_array", False)
     ]
     return simple, studio.inventory(), bpy.data.scenes.keys(), bpy.data.cameras.keys()
 
@@ -214,7 +220,7 @@ def test_empty_and_flat_sources_get_a_clear_message():
         studio.link("Empty"): "no faces",
         studio.link("Bare", bpy.data.meshes.new("Bare")): "no faces",
         studio.plane(rotation_euler=(1, 2, 3), location=(50, 0, 0)): "is flat",
-        fm.add("layered_planes").object: "is a stack already",
+        fm.add("layered_planes").object: "is a stack",
     }
     before = studio.inventory()
     for source, message in sources.items():

@@ -4,23 +4,22 @@ Modules that need numpy are imported where they are used, so that enabling the a
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import bpy
 
-from ...errors import FireMaterialsError, slug
+from ...errors import FireMaterialsError
 from ...scene import parts, settings
-from ...scene.slots import Slot, modifier_slot
+from ...scene.slots import Slot
 from ...scene.transaction import assign, atomic, created
 from ..base import Action, AddButton, Effect
 from ..controls import Control
 from ..placement import OBJECT_ARGUMENTS, Placement
-from . import geometry, hiding, report
+from . import geometry, hiding, report, sources
 from .controls import StackControls
 from .geometry import Base
-from .stack import Stack, is_stack, modifier_of
+from .stack import Stack
 
 if TYPE_CHECKING:
     from ...scene.stage import Stage
@@ -53,7 +52,6 @@ class LayeredPlanes(Effect):
 
     def __init__(self, carrier: Any) -> None:
         super().__init__(carrier)
-        self._stack = Stack(carrier)
         self._added_with: list[LayeredPlanes] = []
 
     @classmethod
@@ -63,10 +61,6 @@ class LayeredPlanes(Effect):
         stage.set_sky((0.3, 0.35, 0.44))
         stage.elevation, stage.azimuth, stage.margin = math.radians(48), math.radians(28), 1.04
         arguments.setdefault("location", (0, 0, 0.16))
-
-    @classmethod
-    def on_object(cls, candidate: Any) -> Iterable[Self]:
-        return [cls(candidate)] if is_stack(candidate) else []
 
     @classmethod
     def create(cls, values: dict[str, Any], placement: Placement) -> Self:
@@ -84,7 +78,7 @@ class LayeredPlanes(Effect):
 
     @classmethod
     def _on(cls, carrier: Any, base: Base, values: dict[str, Any]) -> Self:
-        Stack.attach(carrier, base).record(**{name: values[name] for name in ("pattern", "image", "resolution")})
+        Stack.attach(carrier, base, type=cls.type, **{n: values[n] for n in ("pattern", "image", "resolution")})
         effect = cls(carrier)
         effect.write(values | cls._unless_given(effect._read_cut_out(), values))
         effect._read_uvs()
@@ -94,24 +88,22 @@ class LayeredPlanes(Effect):
     def _from_model(cls, values: dict[str, Any], placement: Placement) -> Self:
         if values["image"] is not None:
             raise FireMaterialsError("A stack is cut by an image or baked from a model, not both.")
-        sources = _model_objects(placement.target)
-        baked = _bake(sources, values)
-        carrier = placement.new_object(f"{sources[0].name} Layers", _outline_mesh(baked, sources[0].name))
+        models = sources.among(placement.target)
+        baked = _bake(models, values)
+        carrier = placement.new_object(f"{models[0].name} Layers", _outline_mesh(baked, models[0].name))
         if placement.location is None and placement.parent is None:
             carrier.location = baked.placement.translation
         if placement.rotation is None and placement.parent is None:
             carrier.rotation_euler = baked.placement.to_euler()
         effect = cls(carrier)
-        Stack.attach(carrier, Base.MODEL).record(bake=values["bake"], resolution=values["resolution"])
+        Stack.attach(carrier, Base.MODEL, type=cls.type, bake=values["bake"], resolution=values["resolution"])
         measured = {"thickness": baked.thickness, "metallic": baked.metallic, "roughness": baked.roughness}
         effect.write(values | cls._unless_given(_FOR_A_MODEL | measured | {"color": _WHITE}, values), required=True)
         effect._take(baked)
         in_place = placement.location is None and placement.parent is None
-        effect._stack.record(
-            sources=[{"object": source, "hidden": hiding.hide(source) if in_place else 0} for source in sources]
-        )
+        sources.remember(carrier, {model: hiding.hide(model) if in_place else 0 for model in models})
         if in_place:
-            effect.notes.append(f"Hid {sources[0].name!r}. Remove shows it again.")
+            effect.notes.append(f"Hid {models[0].name!r}. Remove shows it again.")
             carrier.select_set(True)
             bpy.context.view_layer.objects.active = carrier  # type: ignore[union-attr]
         return effect
@@ -127,7 +119,7 @@ class LayeredPlanes(Effect):
         """Makes the maps of the pattern or the image. Returns the values that suit them."""
         from . import maps
 
-        image = self._stack.get("image")
+        image = self._stack.recorded("image")
         made = maps.of_pattern(self["pattern"]) if image is None else maps.of_image(image)
         self._stack.show(made.images)
         self._stack.set_inputs(own_image=image is not None)
@@ -137,10 +129,9 @@ class LayeredPlanes(Effect):
         from . import arrays
 
         if self._stack.base is Base.SURFACE:
-            if self.carrier.mode == "EDIT":
-                raise FireMaterialsError("Leave edit mode first.")
+            _refuse_edit_mode(self.carrier)
             bpy.context.view_layer.update()  # type: ignore[union-attr]
-            uv_map = next((layer for layer in self.carrier.data.uv_layers if layer.active_render), None)
+            uv_map = next((layer for layer in self.carrier.data.uv_layers if layer.active_render and layer.uv), None)
             span = arrays.uv_span(self.carrier, uv_map) if uv_map else (0.0, 0.0, 0.0)
             self._stack.set_inputs(uv_map=uv_map.name if uv_map and any(span) else "", uv_span=span)
 
@@ -150,20 +141,20 @@ class LayeredPlanes(Effect):
         self._stack.record(triangles=baked.triangles, typical_gap=baked.typical_gap, thickness=baked.thickness)
 
     def _bake_again(self) -> None:
-        sources = self.sources
-        if not sources:
+        models = self.sources
+        if not models:
             raise FireMaterialsError(f"The model that {self.name!r} was baked from has been deleted.")
-        baked = _bake(sources, self.values())
-        stretch = self["thickness"] / self._stack.get("thickness")
-        assign(self.carrier, "data", _outline_mesh(baked, sources[0].name))
+        baked = _bake(models, self.values())
+        stretch = self["thickness"] / self._stack.recorded("thickness")
+        assign(self.carrier, "data", _outline_mesh(baked, models[0].name))
         self._stack.set_inputs(thickness=baked.thickness * stretch)
         self._take(baked)
 
     def slot(self, control: Control[Any]) -> Slot | None:
-        return modifier_slot(modifier_of(self.carrier), control.label)
+        return self._stack.slot(control.name)
 
     def option(self, control: Control[Any]) -> Any:
-        return self._stack.get(control.name, control.default)
+        return self._stack.recorded(control.name, control.default)
 
     def restructure(self, options: dict[str, Any]) -> None:
         is_baked = self._stack.base is Base.MODEL
@@ -184,19 +175,20 @@ class LayeredPlanes(Effect):
         super().write(values, required=required)
 
     def dismantle(self) -> None:
-        others = [Stack(item) for item in bpy.data.objects if is_stack(item) and item != self.carrier]
-        standing_in = {entry.get("object") for other in others for entry in _sources(other) if entry["hidden"]}
-        for entry in _sources(self._stack):
-            if entry["object"] not in standing_in:
-                hiding.show(entry["object"], entry["hidden"])
+        hidden = sources.recall(self.carrier)
+        for duplicate in bpy.data.objects if hidden else ():
+            if duplicate != self.carrier:
+                hidden |= {source: 0 for source, how in sources.recall(duplicate).items() if how}
+        for source, how in hidden.items():
+            hiding.show(source, how)
         if self._stack.base is Base.SURFACE:
-            hiding.show(self.carrier, self._stack.get("hidden", 0))
+            hiding.show(self.carrier, self._stack.recorded("hidden", 0))
             self._stack.detach()
         else:
             parts.delete_object(self.carrier)
 
     def shows(self, control: Control[Any]) -> bool:
-        base, has_image = self._stack.base, self._stack.get("image") is not None
+        base, has_image = self._stack.base, self._stack.recorded("image") is not None
         if control.name in ("bake", "resolution"):
             return base is Base.MODEL
         if control.name in ("width", "length", "frame"):
@@ -206,41 +198,36 @@ class LayeredPlanes(Effect):
         return True
 
     def status(self) -> list[str]:
-        if modifier_of(self.carrier) is None:
+        if self._stack.modifier is None:
             return ["Its modifier was deleted or applied"]
         before, after, angle = self.report()
         lines = [f"Triangles: {before:,} to {after:,}", f"Layers show below {angle:.0f}°"]
-        if self["bake"] == "slices" and (slices := int(self._stack.input("atlas").read()[2])) != self["layers"]:
-            lines.append(f"Baked as {slices} slices")
+        if self["bake"] == "slices" and (slices := int(self._stack.get("atlas")[2])) != self["layers"]:
+            lines.append(f"Slices baked: {slices}")
         return lines
 
-    @property
-    def preset(self) -> str:
-        return Stack(self._alive()).get("preset", "")
-
     def remember_preset(self, name: str) -> None:
-        for effect in (self, *self._added_with):
-            effect._stack.record(preset=slug(name))
-        self._added_with = []
+        super().remember_preset(name)
+        while self._added_with:
+            self._added_with.pop().remember_preset(name)
 
-    def _alive(self) -> Any:
-        if not is_stack(super()._alive()):
-            raise FireMaterialsError("This effect was removed. Find effects with effects().")
-        return self.carrier
+    @property
+    def _stack(self) -> Stack:
+        return Stack(self._alive())
 
     @property
     def material(self) -> Any:
         """The Blender material that draws the layers."""
-        return Stack(self._alive()).material
+        return self._stack.get("material")
 
     @property
     def sources(self) -> list[Any]:
         """The objects it was baked from, less any that have been deleted."""
-        return [entry["object"] for entry in _sources(Stack(self._alive())) if entry["object"].users_collection]
+        return list(sources.recall(self._alive()))
 
     def report(self) -> report.Report:
         """Triangles before and after, and the angle at which the layers begin to show."""
-        return report.measure(Stack(self._alive()))
+        return report.measure(self._stack)
 
     def refresh(self) -> None:
         """Bakes the model again, with a slice for each layer, or reads the image and the UVs again."""
@@ -260,24 +247,21 @@ class LayeredPlanes(Effect):
 
         self._editable()
         stack, carrier = self._stack, self.carrier
+        _refuse_edit_mode(carrier)
         mesh, images = report.evaluated_mesh(carrier), stack.images
-        if images is None or geometry.CUT not in mesh.attributes or carrier.mode != "OBJECT":
-            raise FireMaterialsError(f"{self.name!r} must show its layers and images, in object mode, to be converted.")
+        if images is None or geometry.CUT not in mesh.attributes:
+            raise FireMaterialsError(f"{self.name!r} must show its layers and have its images to be converted.")
         with atomic():
             name = f"{self.name} Plain"
             made = created(bpy.data.objects.new(name, plain.convert(mesh, images, report.gap(stack), name)))
             carrier.users_collection[0].objects.link(made)
             made.parent, made.matrix_world = carrier.parent, carrier.matrix_world
-            stack.record(hidden=stack.get("hidden", 0) | hiding.hide(carrier))
+            stack.record(hidden=stack.recorded("hidden", 0) | hiding.hide(carrier))
         settings.keep(bpy.context.scene, settings.TRANSPARENT_BOUNCES)
         made.select_set(True)
         bpy.context.view_layer.objects.active = made  # type: ignore[union-attr]
         self.notes = [f"Made {made.name!r} and hid the stack."]
         return made
-
-
-def _sources(stack: Stack) -> list[Any]:
-    return [entry for entry in stack.get("sources", ()) if entry.get("object") is not None]
 
 
 def _check_surfaces(placement: Placement) -> None:
@@ -289,26 +273,20 @@ def _check_surfaces(placement: Placement) -> None:
             raise FireMaterialsError(f"{surface.name!r} is not a mesh with faces, so layers cannot be stacked on it.")
         if not surface.is_editable:
             raise FireMaterialsError(f"{surface.name!r} is linked from another file. Make it local first.")
-        if is_stack(surface):
-            raise FireMaterialsError(f"{surface.name!r} already has layered planes.")
+        sources.refuse_effect(surface)
 
 
-def _model_objects(target: Sequence[Any]) -> list[Any]:
-    """An empty stands for its children. Objects that never render, such as cutters, are left out."""
-    if not target:
-        raise FireMaterialsError("bake needs a target: the model to bake.")
-    families = ([item, *item.children_recursive] if item.type == "EMPTY" else [item] for item in target)
-    objects = [item for item in dict.fromkeys(chain(*families)) if item.type not in ("LIGHT", "CAMERA")]
+def _refuse_edit_mode(*objects: Any) -> None:
     for item in objects:
-        if is_stack(item):
-            raise FireMaterialsError(f"{item.name!r} is a stack already. Bake the model instead.")
-    return [item for item in objects if not item.hide_render] or objects or list(target)
+        if item.mode == "EDIT":
+            raise FireMaterialsError(f"{item.name!r} is in edit mode. Leave it first.")
 
 
-def _bake(sources: Sequence[Any], values: Mapping[str, Any]) -> "Baked":
+def _bake(models: Sequence[Any], values: Mapping[str, Any]) -> "Baked":
     from .bake import atlas
 
-    return atlas.bake(sources, values["layers"], int(values["resolution"]), sliced=values["bake"] == "slices")
+    _refuse_edit_mode(*models)
+    return atlas.bake(models, values["layers"], int(values["resolution"]), sliced=values["bake"] == "slices")
 
 
 def _outline_mesh(baked: "Baked", name: str) -> Any:

@@ -7,7 +7,21 @@ from typing import Any, NamedTuple
 from ...graph import geometry as geo
 from ...graph.groups import Graph, Port, group, label_of
 from ...graph.maths import floor, length, maximum, minimum, mix, mix_vector, sqrt, vector
-from ...graph.values import Bool, Color, Float, Geometry, Matrix, Object, Value, Vector, native, section
+from ...graph.values import (
+    Bool,
+    Color,
+    Float,
+    Geometry,
+    Material,
+    Matrix,
+    Node,
+    Object,
+    String,
+    Value,
+    Vector,
+    native,
+    section,
+)
 from .controls import StackControls
 
 UV = "layer_uv"
@@ -31,15 +45,7 @@ class Base(StrEnum):
     MODEL = "model"
 
 
-class Material(Value):
-    pass
-
-
 class Image(Value):
-    pass
-
-
-class String(Value):
     pass
 
 
@@ -54,8 +60,8 @@ _HIDDEN: dict[str, type[Value]] = {
 }
 
 
-def _attribute(name: str | String, data_type: str = "FLOAT") -> Any:
-    return native("GeometryNodeInputNamedAttribute", {"Name": name}, data_type=data_type)
+def _named_vector(name: str | String) -> Node:
+    return native("GeometryNodeInputNamedAttribute", {"Name": name}, data_type="FLOAT_VECTOR")
 
 
 def _store_uv(mesh: Geometry, name: str, uv: Vector) -> Geometry:
@@ -63,12 +69,12 @@ def _store_uv(mesh: Geometry, name: str, uv: Vector) -> Geometry:
     return Geometry(native("GeometryNodeStoreNamedAttribute", inputs, data_type="FLOAT2", domain="CORNER"))
 
 
-def _normal() -> Vector:
-    return Vector(native("GeometryNodeInputNormal"))
+def _own_object() -> Node:
+    return geo.object_info(Object(native("GeometryNodeSelfObject")))
 
 
-def _object_transform() -> Matrix:
-    return geo.object_info(Object(native("GeometryNodeSelfObject"))).output(Matrix, "Transform")
+def _world_length(direction: Vector) -> Float:
+    return length(geo.transform_direction(direction, Matrix(_own_object(), "Transform")))
 
 
 def _rectangle(width: Float, height: Float) -> Geometry:
@@ -81,7 +87,7 @@ def copies(surface: Geometry, layers: Float) -> Geometry:
     inputs = {"Geometry": geo.as_instance(surface), "Amount": layers}
     duplicates = native("GeometryNodeDuplicateElements", inputs, domain="INSTANCE")
     numbered = geo.store(Geometry(duplicates), _INDEX, Float(duplicates, 1), "INSTANCE")
-    return Geometry(native("GeometryNodeRealizeInstances", {0: numbered}))
+    return geo.realize(numbered)
 
 
 @group("Layer Frame")
@@ -100,10 +106,10 @@ def border(width: Float, height: Float, frame: Float, bottom: Float, thickness: 
 @group("Layer Surface Coordinates")
 def surface_coordinates(uv_map: String, uv_scale: Vector, box_scale: Vector) -> Vector:
     """The surface's UVs, or without them a projection along each face's nearest axis."""
-    uv = _attribute(uv_map, "FLOAT_VECTOR")
-    on_face = native("GeometryNodeFieldOnDomain", {0: _normal()}, data_type="FLOAT_VECTOR", domain="FACE")
+    uv = _named_vector(uv_map)
+    on_face = native("GeometryNodeFieldOnDomain", {0: geo.normal()}, data_type="FLOAT_VECTOR", domain="FACE")
     facing = abs(Vector(on_face))
-    scale = geo.object_info(Object(native("GeometryNodeSelfObject"))).output(Vector, "Scale")
+    scale = Vector(_own_object(), "Scale")
     point = geo.position() * scale
     upright = vector(mix(point.x, point.y, facing.x > facing.y), point.z)
     boxed = mix_vector(upright, point, facing.z > maximum(facing.x, facing.y))
@@ -128,7 +134,7 @@ def atlas_cells(uv: Vector, atlas: Vector, level: Float, is_bottom: Float) -> Ce
 
 def _coordinates(c: StackControls, base: Base, inputs: dict[str, Any]) -> Vector:
     if base is Base.MODEL:
-        return Vector(_attribute(UV, "FLOAT_VECTOR"))
+        return Vector(_named_vector(UV))
     own = inputs["own_image"]
     if base is Base.PLANE:
         point = geo.position()
@@ -147,11 +153,11 @@ def _stack(base: Base, inputs: dict[str, Any]) -> dict[str, Geometry]:
         surface = _rectangle(c.width, c.length) if base is Base.PLANE else inputs["geometry"]
         mesh = copies(_store_uv(surface, UV, _coordinates(c, base, inputs)), c.layers)
     with section("Each layer's height, from 0 to 1"):
-        index = Float(_attribute(_INDEX))
+        index = Float(geo.named(_INDEX))
         level = 1 - (c.layers - 1 - index) / (c.layers - 1)
         is_top, is_bottom = index > c.layers - 1.5, index < 0.5
         height, gap = level, 1 / (c.layers - 1)
-        uv = back_uv = Vector(_attribute(UV, "FLOAT_VECTOR"))
+        uv = back_uv = Vector(_named_vector(UV))
     if base is Base.MODEL:
         with section("Baked slices"):
             atlas = inputs["atlas"]
@@ -161,9 +167,9 @@ def _stack(base: Base, inputs: dict[str, Any]) -> dict[str, Geometry]:
             uv, back_uv = atlas_cells(uv, atlas, level, is_bottom)
     with section("Stack"):
         bottom = (c.offset - 1) * 0.5 * c.thickness
-        outward = _normal()
+        outward = geo.normal()
         if base is Base.SURFACE:
-            outward = outward / length(geo.transform_direction(outward, _object_transform()))
+            outward = outward / _world_length(outward)
         mesh = _store_uv(mesh, BACK_UV, back_uv)
         if base is Base.MODEL:
             mesh = _store_uv(mesh, UV, uv)
@@ -177,7 +183,7 @@ def _stack(base: Base, inputs: dict[str, Any]) -> dict[str, Geometry]:
         # Short of the whole thickness, so that a floor right under the stack keeps its shadow.
         free = minimum(gap * c.gap_light, 0.6) * c.thickness * several
         if base is not Base.SURFACE:
-            free = free * length(geo.transform_direction(_normal(), _object_transform()))
+            free = free * _world_length(geo.normal())
         front, back = (1 - depth * c.darkening for depth in (1 - height, height * several))
         mesh = geo.store(mesh, SHADE, vector(front, back, free))
     if base is Base.PLANE:
@@ -186,7 +192,7 @@ def _stack(base: Base, inputs: dict[str, Any]) -> dict[str, Geometry]:
             mesh = geo.join(mesh, geo.store(frame, SHADE, vector(FRAME_SHADE, FRAME_SHADE)))
     with section("Material"):
         mesh = geo.store(geo.store(mesh, COLOR, c.color), FINISH, vector(c.metallic, c.roughness, c.edge_light))
-        return {"Geometry": Geometry(native("GeometryNodeSetMaterial", {0: mesh, "Material": inputs["material"]}))}
+        return {"Geometry": geo.set_material(mesh, inputs["material"])}
 
 
 @cache

@@ -55,7 +55,7 @@ def convert(stack: Any, images: material.Images, gap: float, name: str) -> Any:
     mesh.uv_layers.new(name=geometry.UV).uv.foreach_set("vector", np.vstack([front_uv, back_uv[backs]]).ravel())
     cutoff = float(cut[is_layer, 0].min())
     colors = np.ones((len(mesh.loops), 4), "f")
-    colors[:, :3] = np.concatenate([shade[:, 0], shade[backs, 1]])[:, None]
+    colors[:, :3] = np.concatenate([np.where(is_layer, shade[:, 0], 1), shade[backs, 1]])[:, None]
     colors[:, 3] = cutoff / np.maximum(np.concatenate([cut[:, 0], cut[backs, 0]]), cutoff)
     mesh.color_attributes.new(_VERTEX_COLOR, "FLOAT_COLOR", "CORNER").data.foreach_set("color", colors.ravel())
     mesh.color_attributes.active_color_index = mesh.color_attributes.render_color_index = 0

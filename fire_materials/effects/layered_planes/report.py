@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ...errors import FireMaterialsError
 from ...scene import stamps
 from .geometry import Base
 from .stack import Stack
@@ -23,14 +24,16 @@ def evaluated_mesh(carrier: Any) -> Any:
 
 
 def gap(stack: Stack) -> float:
-    return stack.input("thickness").read() / max(stack.input("layers").read() - 1, 1)
+    return stack.get("thickness") / max(stack.get("layers") - 1, 1)
 
 
 def measure(stack: Stack) -> Report:
-    mesh, layers = evaluated_mesh(stack.carrier), stack.input("layers").read()
+    if stack.modifier is None:
+        raise FireMaterialsError(f"{stack.carrier.name!r} no longer has its modifier.")
+    mesh, layers = evaluated_mesh(stack.carrier), stack.get("layers")
     after = len(mesh.loops) - 2 * len(mesh.polygons)
-    before = stack.get("triangles", 2 if stack.base is Base.PLANE else after // layers)
-    typical = gap(stack) * stack.get("typical_gap", 1.0) if layers > 1 else 0.0
+    before = stack.recorded("triangles", 2 if stack.base is Base.PLANE else after // layers)
+    typical = gap(stack) * stack.recorded("typical_gap", 1.0) if layers > 1 else 0.0
     return Report(before, after, math.degrees(math.atan2(typical, _bar_width(stack))))
 
 
@@ -38,14 +41,14 @@ def _bar_width(stack: Stack) -> float:
     """In metres."""
     images = stack.images
     widths = stamps.field(images and images.color, "bar_widths", [0.0])
-    place = min(max((stack.input("cutoff").read() - 0.05) / 0.9, 0), 1) * (len(widths) - 1)
+    place = min(max((stack.get("cutoff") - 0.05) / 0.9, 0), 1) * (len(widths) - 1)
     width = widths[math.floor(place)] * (1 - place % 1) + widths[math.ceil(place)] * (place % 1)
     if stack.base is Base.MODEL:
         return width
-    if not stack.input("own_image").read():
-        return width * stack.input("pattern_size").read()
+    if not stack.get("own_image"):
+        return width * stack.get("pattern_size")
     if stack.base is Base.PLANE:
-        span = [stack.input(side).read() for side in ("width", "length")]
+        span = [stack.get(side) for side in ("width", "length")]
     else:
-        span = [side or 1.0 for side in stack.input("uv_span").read()[:2]]
-    return width * math.sqrt(math.prod(span) / math.prod(stack.input("image_repeats").read()))
+        span = [side or 1.0 for side in stack.get("uv_span")[:2]]
+    return width * math.sqrt(math.prod(span) / math.prod(stack.get("image_repeats")))

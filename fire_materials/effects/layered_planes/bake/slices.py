@@ -55,7 +55,7 @@ class Slicer:
 
     @property
     def is_inside_out(self) -> bool:
-        top = self._view(self.topmost.max(axis=0)[::97])
+        top = self._view(self.topmost[:, ::97].max(axis=0))
         return bool(np.count_nonzero(self.facing_up[top]) < len(top) / 2)
 
     def layer(self, number: int) -> Slice:

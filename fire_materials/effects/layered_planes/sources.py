@@ -1,0 +1,49 @@
+"""The objects that a stack was baked from.
+
+They are held as the variables of a muted driver. That is a link which survives renaming and yet is
+not a user, so deleting a heavy model really takes it out of the file.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+from ...errors import FireMaterialsError
+from ...scene import stamps
+
+_PROPERTY = f"{stamps.KEY}_sources"
+_PATH = f'["{_PROPERTY}"]'
+
+
+def among(target: Sequence[Any]) -> list[Any]:
+    """An empty stands for its children. Objects that never render, such as cutters, are left out."""
+    if not target:
+        raise FireMaterialsError("bake needs a target: the model to bake.")
+    families = ([item, *item.children_recursive] if item.type == "EMPTY" else [item] for item in target)
+    objects = [item for item in dict.fromkeys(chain(*families)) if item.type not in ("LIGHT", "CAMERA")]
+    for item in objects:
+        refuse_effect(item)
+    return [item for item in objects if not item.hide_render] or objects or list(target)
+
+
+def refuse_effect(item: Any) -> None:
+    if stamps.KEY in item:
+        raise FireMaterialsError(f"{item.name!r} is a stack or another effect already.")
+
+
+def remember(carrier: Any, hidden: Mapping[Any, int]) -> None:
+    """`hidden` has each source, with what `hiding.hide` returned for it."""
+    carrier[_PROPERTY] = 0
+    curve = carrier.driver_add(_PATH)
+    curve.mute, curve.driver.type = True, "SUM"
+    for number, (source, how) in enumerate(hidden.items()):
+        variable = curve.driver.variables.new()
+        variable.name = f"source_{number}_hidden_{how}"
+        variable.targets[0].id, variable.targets[0].data_path = source, "pass_index"
+
+
+def recall(carrier: Any) -> dict[Any, int]:
+    """What `remember` was given, less the objects deleted since."""
+    curve = carrier.animation_data and carrier.animation_data.drivers.find(_PATH)
+    variables = curve.driver.variables if curve else ()
+    return {v.targets[0].id: int(v.name[-1]) for v in variables if v.targets[0].id is not None}
