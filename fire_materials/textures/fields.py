@@ -33,7 +33,7 @@ def edge_field(mask: Array) -> Array:
         steps += wider
         steps += ~outside
         wider, outside = grow(wider, square=step == 1), grow(outside, square=step == 1)
-    return (steps + mask).astype("f") / (2 * EDGE_REACH + 1)
+    return blur((steps + mask) * np.float32(1 / (2 * EDGE_REACH + 1)))
 
 
 def spread(values: Array, known: Array) -> Array:

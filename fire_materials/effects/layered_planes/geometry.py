@@ -27,6 +27,7 @@ from .controls import StackControls
 UV = "layer_uv"
 BACK_UV = "layer_back_uv"
 COLOR = "layer_color"
+IMAGE_SIZE = "layer_image_size"
 CUT = "layer_cut"
 """The cut-off, 1 on the top layer, and 1 on the bottom one. The cut-off is negative on the frame."""
 SHADE = "layer_shade"
@@ -52,6 +53,7 @@ class Image(Value):
 # Inputs that the add-on fills in.
 _HIDDEN: dict[str, type[Value]] = {
     "material": Material,
+    "image_size": Vector,
     "own_image": Bool,
     "uv_map": String,
     "uv_span": Vector,
@@ -192,6 +194,7 @@ def _stack(base: Base, inputs: dict[str, Any]) -> dict[str, Geometry]:
             mesh = geo.join(mesh, geo.store(frame, SHADE, vector(FRAME_SHADE, FRAME_SHADE)))
     with section("Material"):
         mesh = geo.store(geo.store(mesh, COLOR, c.color), FINISH, vector(c.metallic, c.roughness, c.edge_light))
+        mesh = geo.store(mesh, IMAGE_SIZE, inputs["image_size"])
         return {"Geometry": geo.set_material(mesh, inputs["material"])}
 
 

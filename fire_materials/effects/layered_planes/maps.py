@@ -33,7 +33,8 @@ def pack(name: str, pixels: Array, *, is_data: bool) -> Any:
 def pack_color(name: str, pixels: Array, widths: list[float]) -> Any:
     """`widths` are those of `bar_widths`."""
     image = pack(f"{name} Color", pixels, is_data=False)
-    image[stamps.KEY]["bar_widths"] = widths
+    # Asking Blender for the size would decode the image.
+    image[stamps.KEY].update({"bar_widths": widths, "size": pixels.shape[1::-1]})
     return image
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import dot, maximum, minimum, mix, mix_color, mix_vector, normalize
+from ...graph.maths import dot, floor, maximum, minimum, mix, mix_color, mix_vector, normalize
 from ...graph.sources import UserImage, sample
 from ...graph.values import Color, Float, Scalar, Shader, Vector, native, section
 from ...scene import parts
@@ -35,10 +35,31 @@ def principled(**inputs: Any) -> Shader:
     return Shader(native("ShaderNodeBsdfPrincipled", {k.replace("_", " ").title(): v for k, v in inputs.items()}))
 
 
+class Coordinates(NamedTuple):
+    uv: Vector
+    lower_left: Vector
+    lower_right: Vector
+    upper_left: Vector
+    upper_right: Vector
+    between: Vector
+
+
 @group("Layer Coordinates")
-def coordinates() -> Vector:
-    """Where to read the images. A baked stack has a picture of its own for the underside."""
-    return mix_vector(_read(geometry.UV), _read(geometry.BACK_UV), shading.surface("Backfacing"))
+def coordinates() -> Coordinates:
+    """Where to read the images, and the four texels round that place."""
+    # A baked stack has a picture of its own for the underside.
+    uv = mix_vector(_read(geometry.UV), _read(geometry.BACK_UV), shading.surface("Backfacing"))
+    size = _read(geometry.IMAGE_SIZE)
+    place = uv * size - 0.5
+    corner = floor(place)
+    a, b, c, d = ((corner + (x, y, 0.0)) / size for y in (0.5, 1.5) for x in (0.5, 1.5))
+    return Coordinates(uv, a, b, c, d, place - corner)
+
+
+@group("Layer Cut-Out")
+def filtered(lower_left: Float, lower_right: Float, upper_left: Float, upper_right: Float, between: Vector) -> Float:
+    """Blends four texels. EEVEE's own filter reads mipmaps, in which distant wires fall below the cut-off."""
+    return mix(mix(lower_left, lower_right, between.x), mix(upper_left, upper_right, between.x), between.y)
 
 
 @group("Layer Normal")
@@ -80,11 +101,10 @@ def layer_surface(color: Color, cut_out: Float, faces: Color, walls: Color) -> S
 @cache
 def _graph() -> Graph:
     def body(_: dict[str, Any]) -> dict[str, Shader]:
-        uv = coordinates()
-        # A cubic read has no mipmaps, in which EEVEE would lose distant wires.
-        color, cut_out = sample(UserImage("color"), uv, interpolation="Cubic")
-        faces, walls = (sample(UserImage(name), uv).color for name in ("faces", "walls"))
-        return {"Surface": layer_surface(color, cut_out, faces, walls)}
+        uv, *texels, between = coordinates()
+        a, b, c, d = (sample(UserImage("color"), texel, interpolation="Closest").alpha for texel in texels)
+        color, faces, walls = (sample(UserImage(name), uv).color for name in Images._fields)
+        return {"Surface": layer_surface(color, filtered(a, b, c, d, between), faces, walls)}
 
     return Graph("Layered Planes", "", (), body)
 
@@ -112,5 +132,7 @@ def images_of(material: Any) -> Images | None:
 
 
 def set_images(material: Any, images: Images) -> None:
-    for name, image in images._asdict().items():
-        assign(material.node_tree.nodes[name], "image", image)
+    for node in material.node_tree.nodes:
+        # Several nodes read the colour image, and Blender numbers their names.
+        if node.type == "TEX_IMAGE" and (name := node.name.partition(".")[0]) in Images._fields:
+            assign(node, "image", getattr(images, name))

@@ -68,6 +68,7 @@ class Stack(Body):
 
     def show(self, images: Images) -> None:
         """Keeps the user's edits to the material, and leaves duplicates as they were."""
+        self.set("image_size", (*stamps.field(images.color, "size"), 1))
         if self.images is None:
             self.set("material", material.create(images, self.carrier.name))
             return
