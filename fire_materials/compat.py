@@ -68,12 +68,13 @@ def sequencer_scene(context: Any) -> Any:
     return (context.sequencer_scene if IS_5 else None) or context.scene
 
 
-def keyframe_curves(data: Any) -> Any:
-    """The F-curves of an animated data-block."""
+def keyframe_curve(data: Any, path: str) -> Any:
+    """The F-curve of a data-block's property, or None."""
     from bpy_extras.anim_utils import action_get_channelbag_for_slot
 
     animation = data.animation_data
-    return action_get_channelbag_for_slot(animation.action, animation.action_slot).fcurves  # type: ignore[union-attr]
+    curves = animation and action_get_channelbag_for_slot(animation.action, animation.action_slot)
+    return curves.fcurves.find(path) if curves else None
 
 
 def strip_frames(strip: Any) -> tuple[int, int]:

@@ -91,7 +91,7 @@ def test_a_sequence_keeps_its_numbers_and_can_reveal_a_movie(movie, tmp_path):
     )
     assert sorted(path.name for path in output.parent.iterdir()) == [f"burnt_{n}.png" for n in range(101, 113)]
     assert np.abs(studio.read(output.parent / "burnt_102.png") * 255 - flat(40)).max() <= 1
-    assert np.abs(studio.read(output.parent / "burnt_109.png") * 255 - movie_frame(movie, 9)).max() <= 2
+    assert np.abs(studio.read(output.parent / "burnt_109.png") * 255 - movie_frame(movie, 7)).max() <= 2
 
 
 def test_a_still_becomes_a_silent_clip_that_can_be_burnt_again(tmp_path):

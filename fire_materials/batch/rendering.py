@@ -80,6 +80,8 @@ def write_frames(paths: list[Path]) -> None:
         # Entered first, so that a folder that cannot be written is found before the render.
         first = stack.enter_context(documents.replacing(paths[0]))
         results = stack.enter_context(_rendered(paths[0].suffix.lower(), numbered=True))
+        if len(results) != len(paths):
+            raise FireMaterialsError("The render stopped before its last frame.")
         beside = Path(stack.enter_context(TemporaryDirectory(prefix=".draft-", dir=first.parent)))
         drafts = [Path(shutil.move(result, beside)) for result in results]
         for draft, path in zip(drafts, [first, *paths[1:]], strict=True):

@@ -92,8 +92,8 @@ def draw_effects(layout: Any, effects: list[Effect]) -> None:
                 draw_reveal_buttons(body, effect)
 
 
-def _burns(scene: Any, strip: str | None) -> list[Effect]:
-    return [burn for burn in registry.named(BURN).on_scene(scene) if burn["strip"] == strip]
+def _burns(scene: Any) -> list[Any]:
+    return list(registry.named(BURN).on_scene(scene))
 
 
 class FIRE_MATERIALS_PT_compositor(_Sidebar):
@@ -105,7 +105,7 @@ class FIRE_MATERIALS_PT_compositor(_Sidebar):
         return getattr(context.space_data, "tree_type", "CompositorNodeTree") == "CompositorNodeTree"
 
     def draw(self, context: Any) -> None:
-        if burns := _burns(context.scene, None):
+        if burns := [burn for burn in _burns(context.scene) if burn.node]:
             draw_effects(self.layout, burns)
         else:
             _draw_thumbnails(self.layout, registry.named(BURN))
@@ -124,7 +124,7 @@ class FIRE_MATERIALS_PT_sequencer(_Sidebar):
         strip = active_strip(context)
         # The sequencer may be editing another scene than the window's.
         layout.context_pointer_set("scene", strip.id_data)
-        if burns := _burns(strip.id_data, strip.name):
+        if burns := [burn for burn in _burns(strip.id_data) if strip in burn.strips]:
             draw_effects(layout, burns)
         else:
             layout.operator_menu_enum("fire_materials.burn_strip", "preset")

@@ -52,7 +52,7 @@ class ScreenBurn(Effect):
         scene = placement.scene
         strip = hosts.find_strip(scene, values["strip"]) if values["strip"] else None
         for burn in cls.on_scene(scene):
-            if burn.option(BurnControls.strip) == values["strip"]:
+            if (strip in burn.strips) if strip else burn.node:
                 return burn._restyle(values)
         options = values | dict.fromkeys(graphs.IMAGES)
         carrier = parts.Builder(options).group(graphs.wiring(*graphs.stages(options)), _TREE)
@@ -90,6 +90,11 @@ class ScreenBurn(Effect):
         scene = self._scene()
         return compositor.find(scene, hosts.STAGE) if hosts.stage_group(scene) == self.carrier else None
 
+    @property
+    def strips(self) -> list[Any]:
+        """The strips that it burns. The halves of a cut strip share one burn."""
+        return [strip for strip, item in hosts.modifiers(self._scene()) if item.node_group == self.carrier]
+
     def animate(self, first: int | None = None, last: int | None = None) -> None:
         """Keys `amount` from 0 to 1 at a steady rate, in place of its keyframes. A later `first` unburns."""
         usual = self._frames()
@@ -97,19 +102,24 @@ class ScreenBurn(Effect):
         if frames[0] == frames[1] or not all(type(n) in (int, float) and abs(n) <= _LAST_FRAME for n in frames):
             raise FireMaterialsError(f"A burn needs two different frames within Blender's range, not {brief(frames)}.")
         self.keyframe("amount")
-        path = self._group("front").inputs[BurnControls.amount.label].path_from_id("default_value")
-        curve = compat.keyframe_curves(self.carrier).find(path)
+        curve = self._amount_curve()
         curve.keyframe_points.clear()
         for amount, frame in enumerate(frames):
             curve.keyframe_points.insert(frame, amount).interpolation = "LINEAR"
         self["amount"] = curve.evaluate(self._scene().frame_current)
+        if self.carrier.nodes.get("reveal"):
+            self._play("reveal", parts.user_image(self.carrier, "reveal"))
+
+    def _amount_curve(self) -> Any:
+        path = self._group("front").inputs[BurnControls.amount.label].path_from_id("default_value")
+        return compat.keyframe_curve(self.carrier, path)
 
     def _frames(self) -> tuple[int, int]:
         scene = self._scene()
         if scene.use_preview_range:
             return scene.frame_preview_start, scene.frame_preview_end
-        strip = self._strip()
-        return compat.strip_frames(strip) if strip else (scene.frame_start, scene.frame_end)
+        frames = [frame for strip in self.strips for frame in compat.strip_frames(strip)]
+        return (min(frames), max(frames)) if frames else (scene.frame_start, scene.frame_end)
 
     def _scene(self) -> Any:
         """The scene that has it: the current one, where copies of a scene share it."""
@@ -117,9 +127,6 @@ class ScreenBurn(Effect):
             if self._alive() in hosts.groups(scene):
                 return scene
         raise FireMaterialsError(f"{self.name!r} is no longer in any scene. Add a new screen burn.")
-
-    def _strip(self) -> Any:
-        return next((s for s, item in hosts.modifiers(self._scene()) if item.node_group == self.carrier), None)
 
     def _group(self, role: str) -> Any:
         return next((node for node in self.carrier.nodes if stamps.field(node, "role") == role), None)
@@ -132,7 +139,7 @@ class ScreenBurn(Effect):
 
     def option(self, control: Control[Any]) -> Any:
         if control.name == "strip":
-            return getattr(self._strip(), "name", None)
+            return next((strip.name for strip in self.strips), None)
         if not isinstance(control, Picture):
             return control.parse(stamps.field(self.carrier, control.name, control.default))
         image = parts.user_image(self.carrier, control.name)
@@ -165,8 +172,13 @@ class ScreenBurn(Effect):
         elif is_scene:
             raise FireMaterialsError("A strip cannot reveal a scene. Turn on transparent, and put a scene strip below.")
         image = None if is_scene else footage.load(source.path) if isinstance(source, MovieFile) else source
-        first, last = self._frames()
-        footage.play(self.carrier.nodes[name], image, first, last - first + 1)
+        self._play(name, image)
+
+    def _play(self, name: str, image: Any) -> None:
+        """A movie starts when the burn does."""
+        curve, (first, last) = self._amount_curve(), self._frames()
+        begins = round(curve.range()[0]) if curve else first
+        footage.play(self.carrier.nodes[name], image, begins, max(1, last - begins + 1))
 
     def dismantle(self) -> None:
         hosts.take_out(self._scene(), self.carrier)
@@ -184,6 +196,4 @@ class ScreenBurn(Effect):
         return (needs | {"strip": False}).get(control.name, True)
 
     def status(self) -> list[str]:
-        strip, others = self._strip(), self.carrier.users - self.carrier.use_fake_user - 1
-        lines = [f"On the strip {strip.name}"] if strip else []
-        return [*lines, f"Shared with {others} more"] if others > 0 else lines
+        return [f"On the strip {strip.name}" for strip in self.strips]
