@@ -160,6 +160,17 @@ def test_a_revealed_image_fills_the_frame_without_stretching():
     assert comp.render()[:, 5, 0] == pytest.approx(0.25 + (np.arange(40) + 0.5) / 80, abs=2e-3)
 
 
+def test_a_mask_and_a_reveal_can_be_linked_to_its_node():
+    burn = burn_on(white(), start="mask", amount=0.25, **BARE)
+    tree = burn.node.id_data
+    for socket, pixels in (("Mask Input", comp.uv(96, 54)[0] < 0.25), ("Reveal Input", white() * 0.5)):
+        source = tree.nodes.new("CompositorNodeImage")
+        source.image = studio.image(pixels)
+        tree.links.new(source.outputs[0], burn.node.inputs[socket])
+    picture = comp.render()[..., 0]
+    assert (picture[:, :22] == 0.5).all() and picture[:, 26:].min() > 0.85
+
+
 def test_a_revealed_scene_is_rendered_too_and_removal_restores_the_tree(scene):
     other = bpy.data.scenes.new("Next")
     other.camera = studio.camera()

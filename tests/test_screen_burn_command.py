@@ -40,7 +40,7 @@ def movie_frame(path, frame):
 
 @pytest.fixture
 def movie(scene, tmp_path):
-    """Twelve frames at 29.97 a second that grow redder, with a 440 Hz tone."""
+    """Twelve frames at 23.976 a second that grow redder, with a 440 Hz tone."""
     with wave.open(str(tmp_path / "tone.wav"), "w") as tone:
         tone.setparams((1, 2, 44100, 0, "NONE", ""))
         tone.writeframes((np.sin(np.arange(44100) * 2 * np.pi * 440 / 44100) * 16384).astype("<i2").tobytes())
@@ -48,7 +48,7 @@ def movie(scene, tmp_path):
     for frame in range(1, 13):
         strips.new_image("Frame", str(save_bytes(tmp_path / f"in_{frame + 100:04}.png", flat(frame * 20))), 2, frame)
     render = scene.render
-    render.resolution_x, render.resolution_y, render.fps, render.fps_base, scene.frame_end = 48, 32, 30, 1.001, 12
+    render.resolution_x, render.resolution_y, render.fps, render.fps_base, scene.frame_end = 48, 32, 24, 1.001, 12
     strips.new_sound("Tone", str(tmp_path / "tone.wav"), 1, 1)
     scene.view_settings.view_transform = "Standard"
     render.ffmpeg.format, render.ffmpeg.audio_codec, render.ffmpeg.audio_channels = "MPEG4", "AAC", "MONO"
@@ -72,7 +72,7 @@ def test_a_movie_keeps_its_size_rate_colours_and_sound(movie, suffix, tmp_path):
     output = tmp_path / f"out{suffix}"
     assert run(movie, "-o", output, "--first", 6, *PLAIN) == 0
     clip = bpy.data.movieclips.load(str(output))
-    assert (clip.size[:], round(clip.fps, 2)) == ((48, 32), 29.97)
+    assert (clip.size[:], round(clip.fps, 3)) == ((48, 32), 23.976)
     # Blender reckons a WebM's length from its longest stream, and Opus pads the sound.
     assert clip.frame_duration in ((12,) if suffix == ".mp4" else (12, 13))
     assert np.abs(movie_frame(output, 4) - movie_frame(movie, 4)).mean() < 1.5
@@ -96,10 +96,10 @@ def test_a_sequence_keeps_its_numbers_and_can_reveal_a_movie(movie, tmp_path):
 
 def test_a_still_becomes_a_silent_clip_that_can_be_burnt_again(tmp_path):
     still = save_bytes(tmp_path / "still.png", flat(200))
-    assert run(still, "-o", tmp_path / "a.mp4", "--seconds", 0.2, "--fps", 25, *PLAIN) == 0
+    assert run(still, "-o", tmp_path / "a.mp4", "--seconds", 0.4, "--fps", 12.5, *PLAIN) == 0
     assert run(tmp_path / "a.mp4", "-o", tmp_path / "b.mp4", *PLAIN) == 0
     clip = bpy.data.movieclips.load(str(tmp_path / "b.mp4"))
-    assert (clip.frame_duration, clip.fps) == (5, 25)
+    assert (clip.frame_duration, clip.fps) == (5, 12.5)
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,21 @@ def test_the_saved_file_animates_without_the_add_on(scene, tmp_path):
     assert left == pytest.approx([1, 0.75, 0.5, 0.25, 0], abs=0.03)
 
 
+def test_a_copy_of_the_scene_shares_the_burn_until_it_is_made_unique(scene):
+    original = fm.add("screen_burn", "classic")
+    original.animate(1, 11)
+    with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):
+        bpy.ops.scene.new(type="FULL_COPY")
+        [copy] = fm.effects()
+        assert (copy, copy.sharers()) == (original, 1)
+        copy.make_unique()
+        copy.animate(1, 21)
+        assert (copy.sharers(), original.sharers()) == (0, 0)
+        bpy.context.scene.frame_set(6)
+    scene.frame_set(6)
+    assert (original["amount"], copy["amount"]) == (0.5, 0.25)
+
+
 def test_bad_requests_change_nothing(scene, tmp_path):
     (tmp_path / "broken.mp4").write_text("no movie")
     before = comp.snapshot(scene), studio.inventory()

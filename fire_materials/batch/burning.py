@@ -2,6 +2,7 @@
 
 import os
 import re
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -111,9 +112,14 @@ def _spare_inputs(outputs: list[Path], inputs: list[Path]) -> None:
 
 
 def _set_frame_rate(scene: Any, fps: float) -> None:
-    # Blender writes the broadcast rates exactly when they are given as a whole number over 1.001.
-    whole = max(1, round(fps))
-    scene.render.fps, scene.render.fps_base = whole, whole / fps
+    """Blender writes a rate exactly only as a whole number over 1.001 or over another whole number."""
+    broadcast = round(fps * 1.001)
+    if abs(broadcast / 1.001 - fps) < fps * 1e-5:
+        scene.render.fps, scene.render.fps_base = broadcast, 1.001
+    else:
+        largest = scene.render.bl_rna.properties["fps"].hard_max
+        ratio = Fraction(fps).limit_denominator(max(1, int(largest / (fps + 1))))
+        scene.render.fps, scene.render.fps_base = ratio.as_integer_ratio()
 
 
 def _follow_movie(scene: Any, path: Path, suffix: str, fps: float | None) -> None:
@@ -153,6 +159,9 @@ def _keep_picture(scene: Any, image: Any, suffix: str, *, transparent: bool) -> 
     render.resolution_x, render.resolution_y = image.size
     render.compositor_device, render.dither_intensity = "CPU", 0
     scene.view_settings.view_transform = "Standard"
+    # Blender 5 reads frames taken from a video with another curve than it writes, which would shift every value.
+    if image.colorspace_settings.name == "Rec.1886":
+        image.colorspace_settings.name = "sRGB"
     if suffix not in rendering.PICTURE_FORMATS:
         return
     settings = render.image_settings

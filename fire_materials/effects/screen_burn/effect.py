@@ -9,7 +9,7 @@ from ... import compat
 from ...errors import FireMaterialsError, brief
 from ...scene import compositor, footage, parts, stamps
 from ...scene.slots import RampSlot, Slot, socket_slot
-from ...scene.transaction import assign, on_failure
+from ...scene.transaction import assign, atomic, created, on_failure
 from ..base import Action, Effect
 from ..controls import Control, Picture, Ramp, Scope
 from ..placement import Placement
@@ -72,8 +72,11 @@ class ScreenBurn(Effect):
     def _restyle(self, values: dict[str, Any]) -> Self:
         """A picture burns once, so adding again changes the burn that it has. The shot's own settings stay."""
         declared = self.controls.declared
-        self._apply({n: v for n, v in values.items() if declared[n].scope is Scope.LOOK or v != declared[n].default})
-        self.notes.append(f"There was already a screen burn here, so {self.name!r} took these settings.")
+        given = {n: v for n, v in values.items() if declared[n].scope is Scope.LOOK or v != declared[n].default}
+        self.make_unique()
+        self.restructure({n: v for n, v in given.items() if declared[n].is_option and n != "strip"})
+        self.write(given)
+        self.notes = [f"There was already a screen burn here, so {self.name!r} took these settings."]
         return self
 
     @classmethod
@@ -179,6 +182,21 @@ class ScreenBurn(Effect):
         curve, (first, last) = self._amount_curve(), self._frames()
         begins = round(curve.range()[0]) if curve else first
         footage.play(self.carrier.nodes[name], image, begins, max(1, last - begins + 1))
+
+    def sharers(self) -> int:
+        """A copy of a scene shares its burn."""
+        return self.carrier.users - self.carrier.use_fake_user - len(self.strips) - bool(self.node)
+
+    def make_unique(self) -> None:
+        self._editable()
+        if self.sharers() > 0:
+            with atomic():
+                own = created(self.carrier.copy())
+                action = getattr(own.animation_data, "action", None)
+                if action and action.users > 1:
+                    own.animation_data.action = created(action.copy())
+                hosts.swap(self._scene(), self.carrier, own)
+                assign(self, "carrier", own)
 
     def dismantle(self) -> None:
         hosts.take_out(self._scene(), self.carrier)

@@ -77,6 +77,14 @@ def reveal_scene(scene: Any, other: Any) -> None:
         on_failure(lambda: reveal_scene(scene, before))
 
 
+def swap(scene: Any, group: Any, other: Any) -> None:
+    if stage_group(scene) == group:
+        assign(compositor.find(scene, STAGE), "node_tree", other)
+    for _, modifier in modifiers(scene):
+        if modifier.node_group == group:
+            assign(modifier, "node_group", other)
+
+
 def take_out(scene: Any, group: Any) -> None:
     if stage_group(scene) == group:
         compositor.remove(scene, STAGE)
