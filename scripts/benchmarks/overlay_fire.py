@@ -25,8 +25,11 @@ def ship():
 
 def million_triangles():
     common.fresh_scene()
-    bpy.ops.mesh.primitive_uv_sphere_add(segments=1000, ring_count=501)
+    bpy.ops.mesh.primitive_monkey_add()
+    bpy.context.object.modifiers.new("Dense", "SUBSURF").levels = 5
+    bpy.ops.object.modifier_apply(modifier="Dense")
     bpy.context.view_layer.update()
+    yield "triangles", f"{2 * len(bpy.context.object.data.polygons):,}"
     yield "ignite", ms(_ignite(bpy.context.object))
     yield "each frame, with embers", ms(common.frame_change())
 

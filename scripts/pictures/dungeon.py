@@ -15,4 +15,4 @@ def build() -> None:
     common.import_asset("dungeon/candle_triple.glb", (0.7, -1.9, 0.05))[0].name = "Candles"
     common.import_asset("dungeon/barrel_large.glb", (-3.7, -1.5, 0))
     common.import_asset("dungeon/crates_stacked.glb", (4.1, -1.7, 0))
-    common.look_at((0, -0.5, 1.85), 9.6, azimuth=14, elevation=7, lens=44)
+    common.look_at((0, -0.5, 1.6), 9.6, azimuth=14, elevation=7, lens=40)

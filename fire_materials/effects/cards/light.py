@@ -24,7 +24,7 @@ _STOPS = ("first_stop", "second_stop")
 _OUTPUTS = {"Power": "energy", "Color": "color", "Radius": "shadow_soft_size"}
 _STRONGEST_PULSE = 0.6
 # Under a light with no blue at all, blue things are black.
-_WHITENESS = 0.06
+_WHITENESS = 0.035
 
 
 class Scaling(NamedTuple):

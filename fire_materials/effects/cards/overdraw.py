@@ -16,7 +16,7 @@ STEP = (0.25, 0.0625, 0.015625)
 
 
 def _additive(_: object) -> dict[str, Shader]:
-    glow = shading.emission(STEP, 1 - shading.surface("Backfacing"))
+    glow = shading.emission(STEP, shading.light_path("Is Camera Ray") * (1 - shading.surface("Backfacing")))
     return {"Surface": Shader(native("ShaderNodeAddShader", {0: shading.transparent(), 1: glow}))}
 
 

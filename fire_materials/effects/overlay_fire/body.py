@@ -48,7 +48,7 @@ def _body(inputs: dict[str, Any], method: str, spreading: bool, with_embers: boo
             points = geo.store(
                 geo.component(inputs["geometry"], "Point Cloud"), hull.PHASE_ATTRIBUTE, geo.index() * 0.137
             )
-            points = geo.store(points, licks.SIZE_ATTRIBUTE, c.licks)
+            points = geo.store(points, licks.SIZE_ATTRIBUTE, c.licks * 1.4)
         else:
             points = licks.places(mesh, height, c.licks, float(method == "points"), c.seed)
         points = geo.store(points, shell.FROM_ATTRIBUTE, geo.position() - origin)
@@ -59,7 +59,7 @@ def _body(inputs: dict[str, Any], method: str, spreading: bool, with_embers: boo
         light = geo.object_info(inputs["light_object"], as_instance=True).output(Geometry, "Geometry")
         spots = _light_places(geo.delete(mesh, geo.named(shell.WEIGHT_ATTRIBUTE).output(Float) < 0.1), height)
         if spreading:
-            spots = geo.set_position(spots, mix_vector(origin, geo.position(), 0.4))
+            spots = geo.set_position(spots, mix_vector(origin, geo.position(), 0.7))
         layers.append(geo.instance_on(spots, light))
     if with_embers:
         with section("Embers"):

@@ -39,10 +39,11 @@ def _body(inputs: dict[str, Any]) -> dict[str, Any]:
         place = _rest_position() / c.body_size
         blotches = Float(native("ShaderNodeTexNoise", {"Vector": place, "Scale": 2.4, "Detail": 3.0}))
         field = remap(blotches, 0.27, 0.73)
-        cells = {"Vector": blotches * (0.2, 0.2, 0.2) + place, "Scale": 9.0}
-        crack = smoothstep(
-            0.0, 0.07, Float(native("ShaderNodeTexVoronoi", cells, feature="DISTANCE_TO_EDGE")), 1.0, 0.0
-        )
+        cells = {"Vector": blotches * (0.2, 0.2, 0.2) + place, "Scale": 12.0}
+        to_crack = Float(native("ShaderNodeTexVoronoi", cells, feature="DISTANCE_TO_EDGE"))
+        # Cracks open wide in some places and close in others.
+        opening = smoothstep(0.42, 0.7, Float(native("ShaderNodeTexNoise", {"Vector": place, "Scale": 5.5})))
+        crack = remap(to_crack, 0.0, opening * 0.11 + 0.02, 1.0, 0.0) ** 2 * (opening + 0.03)
     with section("Fronts"):
         away = length(shading.surface("Position") - inputs["origin"]) / c.body_size
         reached = mix(1.0, remap(c.spread_radius * caught(c) - away, 0.0, 0.3), inputs["spreading"])
@@ -51,7 +52,7 @@ def _body(inputs: dict[str, Any]) -> dict[str, Any]:
             field - mix(-_SCORCH - _CHAR - _EDGE - 0.01, 1.01, c.char_burn_away), _SCORCH, _CHAR, _EDGE, 0.002
         )
         sooty = mix(smoothstep(0.0, 0.25, depth), 1.0, mix(front.scorch * 0.7, 1.0, front.char))
-        heat = crack * remap(depth, 0.2, 0.6) * c.char_cracks * level(c) * 1.6 + front.edge * front.edge * 4
+        heat = crack * remap(depth, 0.2, 0.6) * c.char_cracks * level(c) * 2.4 + front.edge * front.edge * 4
         glow = mix_color((1.0, 0.06, 0.0), (1.0, 0.32, 0.01), heat * 0.3) * heat
     with section("Over the object's own surface"):
         coal = Shader(native("ShaderNodeBsdfDiffuse", {0: _COAL, "Normal": inputs["normal"]}))

@@ -29,7 +29,7 @@ def _starting_at(control: Control[Float], default: float) -> Control[Float]:
 
 class _Look(TimeControls, Presence):
     flame_size = Number(0.45, 0.02, 5, "Height of the flames, as a fraction of Body Size")
-    coverage = Number(0.4, 0, 1, "How much of the body the flames hide")
+    coverage = Number(0.43, 0, 1, "How much of the body the flames hide")
     style = Choice(("soft", "toon"), "Soft, filmed-looking fire or flat bands")
     ignite_frame = Integer(-_LAST_FRAME, -_LAST_FRAME, _LAST_FRAME, "Nothing burns until after this frame", **_WHEN)
     lead_in = Integer(12, 0, 100_000, "Frames that the fire takes to catch", **_WHEN)

@@ -55,7 +55,7 @@ class OverlayFire(FireObject):
     def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:
         stage.add_floor()
         stage.add_sun(0.8)
-        stage.margin = 0.98
+        stage.margin = 1.05
         if "target" not in arguments:
             arguments["target"] = stage.add_crate()
 

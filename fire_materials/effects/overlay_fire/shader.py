@@ -6,7 +6,7 @@ from typing import Any
 from ...graph import shading
 from ...graph.groups import Graph, group
 from ...graph.maths import dot, floor, length, maximum, mix, mix_vector, remap, saturate, smoothstep, vector
-from ...graph.values import Color, Float, Vector, section
+from ...graph.values import Color, Float, Scalar, Vector, section
 from ...textures.catalog import blobs
 from ..cards import envelope, hull, life
 from ..cards.projection import facing
@@ -47,10 +47,12 @@ def _shell_mask(noise: Float, rise: Float, burning: Float, coverage: Float, eros
 
 
 @group("Fire Lick Mask")
-def _lick_mask(noise: Float, uv: Vector, belly: Float, taper: Float) -> Float:
+def _lick_mask(noise: Float, uv: Vector, belly: Float, taper: Float, root: Scalar) -> Float:
     """A flame with a long, soft foot, on the near side of its hull only."""
-    shape = envelope.gradient(uv, belly, taper, uv.x, 0.25) * smoothstep(-0.25, 0.36, uv.y)
-    return life.rooted(noise, uv.y, 0.3) * shape * (1 - shading.surface("Backfacing"))
+    # From above the whole depth of the flame lies along the ray, so it is fuller and has no foot to hide.
+    overhead = smoothstep(0.3, 0.5, belly)
+    shape = envelope.gradient(uv, belly, taper, uv.x, 0.25) * smoothstep(-0.25, 0.36, overhead * 0.25 + uv.y)
+    return (overhead * 0.1 + life.rooted(noise, uv.y, root)) * shape * (1 - shading.surface("Backfacing"))
 
 
 def _fire(c: OverlayControls) -> dict[str, Any]:
@@ -75,7 +77,7 @@ def _fire(c: OverlayControls) -> dict[str, Any]:
         read = on_planes(c, where, shifts, sheets, (c.fire_image, c.noise_image))
         noise = read.fine * c.detail_amount + (read.broad + 0.1)
     with section("Mask"):
-        lick = _lick_mask(noise, uv, card.belly, card.taper)
+        lick = _lick_mask(noise, uv, card.belly, card.taper, 0.3 if sheets else 0.7)
         # Large, slow patches keep a big surface from burning evenly.
         patchy = (blobs(vector(flat.front.x + flat.side.x, flat.front.y) * 0.27 + drifting) - 0.5) * 0.45 + noise
         mask = mix(_shell_mask(patchy, burn.y, burning, c.coverage, c.erosion, c.fresnel), lick, is_lick)
