@@ -47,7 +47,9 @@ def test_broad_shapes_rise_at_their_speed():
 
 
 def test_fine_noise_rises_faster_and_drifts_sideways():
-    moved = heat_moves(flow_tiling=(0.01, 0.01), detail_tiling=(1, 1.5), detail_amount=1, detail_speed=2.25, side_drift=1.125)
+    moved = heat_moves(
+        flow_tiling=(0.01, 0.01), detail_tiling=(1, 1.5), detail_amount=1, detail_speed=2.25, side_drift=1.125
+    )
     assert moved == pytest.approx((9, 3), abs=1)
 
 

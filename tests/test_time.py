@@ -133,6 +133,11 @@ def test_no_value_changes_the_shader_that_eevee_compiles(kind):
     before = shader()
     for control in fm.describe(kind)["controls"]:
         if control["kind"] in ("number", "integer") and fire.slot(fire.controls.named(control["name"])):
-            for value in (control["min"], min(max(1, control["min"]), control["max"]), control["max"], control["default"]):
+            for value in (
+                control["min"],
+                min(max(1, control["min"]), control["max"]),
+                control["max"],
+                control["default"],
+            ):
                 fire[control["name"]] = value
                 assert shader() == before, (control["name"], value)

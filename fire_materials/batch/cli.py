@@ -12,7 +12,7 @@ from typing import Any
 from .. import api
 from ..effects.base import Effect
 from ..errors import FireMaterialsError, slug
-from . import burning, files, listing, recipes, rendering
+from . import burning, export_command, files, listing, recipes, rendering
 
 LARGEST_PICTURE = 16_384
 
@@ -74,6 +74,8 @@ def _parser() -> ArgumentParser:
     burn.add_argument("--last", type=frame, metavar="FRAME", help="the frame with nothing left (default: the last)")
     burn.add_argument("--fps", type=_between(float, 0.1, 1000), help="frame rate (default: the movie's, or 24)")
     burn.add_argument("--seconds", type=_between(float, 0.01, 600), help="length of a clip made from a still")
+
+    export_command.declare(command("export", export_command.run))
     return parser
 
 

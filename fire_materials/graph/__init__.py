@@ -1,4 +1,4 @@
 """An effect's maths as typed expressions, and the back ends that turn them into nodes or text.
 
-Only `to_nodes` and `layout` touch Blender.
+Recording needs no Blender data; only `to_nodes` and `layout` write any.
 """

@@ -7,7 +7,7 @@ import numpy as np
 from . import Pixels
 
 
-def _uniform(seed: int, count: int) -> Pixels:
+def uniform(seed: int, count: int) -> Pixels:
     # Python's generator is the same in every version; numpy's makes no such promise.
     return np.frombuffer(random.Random(seed).randbytes(4 * count), "<u4") / 2.0**32
 
@@ -20,7 +20,7 @@ def smooth(size: int, seed: int, waves: float, octaves: int = 1, roughness: floa
         centre = waves * 2**octave
         amplitude += (roughness / 2) ** octave * np.exp(-(((frequency - centre) / (0.35 * centre)) ** 2))
     amplitude[0, 0] = 0
-    phase = _uniform(seed, frequency.size).reshape(frequency.shape)
+    phase = uniform(seed, frequency.size).reshape(frequency.shape)
     field = np.fft.irfft2(amplitude * np.exp(2j * np.pi * phase), (size, size))
     return 0.5 + 0.5 * np.tanh(0.55 * field / field.std())
 
@@ -35,7 +35,7 @@ def tongues(size: int, seed: int, across: int, up: int) -> Pixels:
     y = rows.astype("f")[:, None] * (up / size)
     above, below = (np.maximum(y, 0) / tip) ** 2, (np.minimum(y, 0) / base) ** 2
     union = np.zeros((size, size), "f")
-    for index, (x_jitter, y_jitter, curl, depth) in enumerate(_uniform(seed, 4 * across * up).reshape(-1, 4) - 0.5):
+    for index, (x_jitter, y_jitter, curl, depth) in enumerate(uniform(seed, 4 * across * up).reshape(-1, 4) - 0.5):
         row, column = divmod(index, across)
         # The small constant rounds the crease over a texel, so that it shows no steps when magnified.
         beside = (x - float(curl) * above) ** 2 + below + 0.0003

@@ -23,7 +23,7 @@ def grain(size: int) -> Pixels:
 
 def _cracks(size: int, seed: int, cells: int) -> Pixels:
     """0 along the borders of scattered cells."""
-    jitter = noise._uniform(seed, 2 * cells * cells).reshape(cells, cells, 2)
+    jitter = noise.uniform(seed, 2 * cells * cells).reshape(cells, cells, 2)
     y, x = (np.indices((size, size)) + 0.5) * (cells / size)
     y, x = (axis + 0.5 * noise.smooth(size, seed + n, waves=14, octaves=2) for n, axis in enumerate((y, x)))
     distances = []
@@ -37,4 +37,4 @@ def _cracks(size: int, seed: int, cells: int) -> Pixels:
 
 def sparks(size: int) -> Pixels:
     """Three random numbers for each cell: where its spark is, and how long it lasts."""
-    return _channels(*noise._uniform(41, 3 * size**2).reshape(3, size, size))
+    return _channels(*noise.uniform(41, 3 * size**2).reshape(3, size, size))

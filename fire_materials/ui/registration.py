@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from . import add_operator, burn_operators, effect_operators, menus, panels, preset_operators, thumbnails
+from . import add_operator, burn_operators, effect_operators, export_panel, menus, panels, preset_operators, thumbnails
 
 CLASSES: tuple[Any, ...] = (
     add_operator.FIRE_MATERIALS_OT_add,
@@ -29,6 +29,7 @@ CLASSES: tuple[Any, ...] = (
     panels.FIRE_MATERIALS_PT_effect,
     panels.FIRE_MATERIALS_PT_compositor,
     panels.FIRE_MATERIALS_PT_sequencer,
+    *export_panel.CLASSES,
     menus.FIRE_MATERIALS_MT_add,
     menus.FIRE_MATERIALS_MT_effect,
 )

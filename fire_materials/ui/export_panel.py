@@ -1,0 +1,5 @@
+"""Exporting the active effect for a game engine."""
+
+from typing import Any
+
+CLASSES: tuple[Any, ...] = ()
