@@ -93,13 +93,16 @@ def shots():
     studio.sky((SKY,) * 3)
     sun = light("SUN", math.pi)
     sun.data.color, sun.data.angle = (1, 0.8, 0.6), 0
+    fill = light("SUN", 0, 55)
+    fill.data.color, fill.data.angle = (0, 0, 1), 0
     torch = fm.add("toon_fire", location=(right / 2 - 0.9, 0.3, -0.045), scale=0.1, light_power=12, flicker=0)
     fm.add("toon_surface", target=[*items, wall, post], **LOOK)
     pictures = {}
     for name, degrees in (("right", 35), ("left", -50), ("torch", None)):
         sun.rotation_euler.z, sun.data.energy = math.radians(degrees or 0), math.pi if degrees else 0
+        fill.data.energy = 2 if name == "left" else 0
         torch["amount"] = 0 if degrees else 1
-        for engine, samples in (("cycles", 8), ("eevee", 1)):
+        for engine, samples in (("cycles", 32 if fill.data.energy else 8), ("eevee", 1)):
             picture = studio.render(engine=engine, size=(SIZE * count, SIZE), samples=samples, shadows=True)
             pictures[engine, name] = dict(zip([*BALLS, "wall"], np.hsplit(picture, count), strict=True))
     return pictures
@@ -132,6 +135,14 @@ def test_the_terminator_follows_the_sun(shots, engine, name, degrees):
     is_lit = shots[engine, name]["plain"][..., 0] > GREY * 0.4
     misplaced = ((is_lit != (angles(degrees) < TERMINATOR)) & BALL).sum(axis=1)
     assert misplaced[SIZE // 4 : -SIZE // 4].max() * SPAN / SIZE < 0.02 * 2
+
+
+@ENGINES
+def test_two_lights_each_have_their_own_bands(shots, engine):
+    key, fill = ((angles(d) < TERMINATOR) * 0.5 + (angles(d) < TERMINATOR - BAND) * 0.5 for d in (-50, 55))
+    wanted = GREY * (SHADOW[2] + 1.4 * SKY + key * 0.6 + fill * 2 / math.pi)
+    error = np.abs(shots[engine, "left"]["plain"][..., 2] / wanted - 1)
+    assert np.percentile(error[BALL & (key > 0) & (fill > 0)], 85) < 0.08
 
 
 @ENGINES

@@ -4,20 +4,15 @@ A cone shows a light at full strength while that lies within its angle of its ax
 normal is a band, and one around the mirror direction is a highlight.
 """
 
-from collections.abc import Sequence
-from functools import reduce
-from math import hypot, pi
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import cache, reduce
+from math import pi
+from typing import Any, NamedTuple
 
-from ...graph import shading
-from ...graph.groups import group
-from ...graph.maths import cross, dot, maximum, minimum, normalize, remap, sqrt, vector
-from ...graph.values import Color, Float, Shader, Vector, apply, native, section
-
-_WHITE = (1.0, 1.0, 1.0)
-# Below the cosine of the widest terminator, so that a tilted normal still faces the light there.
-_TILT = 0.08
-_SKEW_AXIS = (0.31, 0.57, 0.76)
+from ...graph.groups import Graph, Port, group, label_of
+from ...graph.maths import dot, maximum, minimum, remap
+from ...graph.values import Float, Shader, Vector, apply, native
+from .controls import MOST_BANDS
 
 
 class Cone(NamedTuple):
@@ -26,6 +21,19 @@ class Cone(NamedTuple):
     blur: Float
     """The angle over which it fades, inward from its edge."""
     color: Vector
+
+
+# One for each lit band, and the highlight.
+_NAMES = [[f"{field}_{number + 1}" for field in Cone._fields] for number in range(MOST_BANDS)]
+PORTS = [
+    Port(name, label_of(name), kind)
+    for names in _NAMES
+    for name, kind in zip(names, Cone.__annotations__.values(), strict=True)
+]
+
+
+def as_inputs(cones: Sequence[Cone]) -> dict[str, Any]:
+    return dict(zip((port.name for port in PORTS), (value for cone in cones for value in cone), strict=True))
 
 
 def add_shaders(*shaders: Shader) -> Shader:
@@ -38,13 +46,16 @@ def _sky_share(angle: Float) -> Float:
 
 
 @group("Toon Cone Sky")
-def _mean_sky_share(angle: Float, blur: Float) -> Float:
-    return _sky_share(angle - minimum(blur, angle) * 0.5)
+def _with_sky(total: Vector, angle: Float, blur: Float, color: Vector) -> Vector:
+    return color * _sky_share(angle - minimum(blur, angle) * 0.5) + total
 
 
 def sky_gathered(cones: Sequence[Cone]) -> Vector:
     """The colour that the cones show under an even white sky."""
-    return reduce(Vector.__add__, (cone.color * _mean_sky_share(cone.angle, cone.blur) for cone in cones))
+    total: Any = (0.0, 0.0, 0.0)
+    for cone in cones:
+        total = _with_sky(total, cone.angle, cone.blur, cone.color)
+    return total
 
 
 @group("Toon Cone for Cycles")
@@ -59,48 +70,19 @@ def in_cycles(cones: Sequence[Cone]) -> Shader:
     return add_shaders(*(_toon_bsdf(*cone) for cone in cones))
 
 
-class Arriving(NamedTuple):
-    direction: Vector
-    light: Vector
-    sky: Vector
+@cache
+def _passing() -> Graph:
+    def body(inputs: dict[str, Any]) -> dict[str, Vector]:
+        colors = []
+        for cone in (Cone(*map(inputs.__getitem__, names)) for names in _NAMES):
+            depth = cone.angle - apply("arccosine", dot(cone.axis, inputs["direction"]))
+            colors.append(cone.color * remap(depth, 0.0, maximum(minimum(cone.blur, cone.angle), 1e-4)))
+        return {"Color": reduce(Vector.__add__, colors)}
+
+    ports = [Port("direction", "Direction", Vector), *PORTS]
+    return Graph("Toon Cones", "The colour that the cones show for a white light from one direction", ports, body)
 
 
-def _matte(normal: Vector) -> Color:
-    bsdf = Shader(native("ShaderNodeBsdfDiffuse", {"Color": _WHITE, "Normal": normal}))
-    return Color(native("ShaderNodeShaderToRGB", {0: bsdf}))
-
-
-@group("Toon Light in EEVEE")
-def _arriving(normal: Vector) -> Arriving:
-    """Finds the light's direction and colour from how the shading changes as the normal tilts."""
-    with section("Sky"):
-        whole = _matte(normal)
-        # A light reaches only one side, and the sky both.
-        sky = minimum(whole, _matte(-normal))
-    with section("Light along three axes"):
-        tangent = normalize(cross(normal, _SKEW_AXIS))
-        bitangent = cross(normal, tangent)
-        facing = whole - sky
-        across, along = (
-            ((_matte(normalize(axis * _TILT + normal)) - sky) * hypot(1, _TILT) - facing) / _TILT
-            for axis in (tangent, bitangent)
-        )
-    with section("Direction and colour"):
-        level = dot(facing, _WHITE)
-        toward = normal * level + tangent * dot(across, _WHITE) + bitangent * dot(along, _WHITE)
-        squares = facing * facing + across * across + along * along
-        light = vector(sqrt(squares.x), sqrt(squares.y), sqrt(squares.z))
-        return Arriving(normalize(toward), light * (level > 1e-3), sky)
-
-
-@group("Toon Cone for EEVEE")
-def _gathered(
-    axis: Vector, angle: Float, blur: Float, color: Vector, direction: Vector, light: Vector, sky: Vector
-) -> Vector:
-    inside = remap(angle - apply("arccosine", dot(axis, direction)), 0.0, maximum(minimum(blur, angle), 1e-4))
-    return color * (light * inside + sky * _mean_sky_share(angle, blur))
-
-
-def in_eevee(cones: Sequence[Cone], normal: Vector) -> Shader:
-    arriving = _arriving(normal)
-    return shading.emission(reduce(Vector.__add__, (_gathered(*cone, *arriving) for cone in cones)), 1.0)
+def passed(inputs: Mapping[str, Any], direction: Vector) -> Vector:
+    """`inputs` are the cones, by the names of `PORTS`."""
+    return _passing()(direction=direction, **inputs)["Color"]

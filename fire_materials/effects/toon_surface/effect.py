@@ -14,7 +14,7 @@ from ...scene.transaction import assign, atomic
 from ..base import Action, AddButton, in_scene
 from ..controls import Control
 from ..surface import SurfaceEffect
-from . import firelight, lamps, outline, shader
+from . import firelight, lamps, outline, rings, shader, unmixing
 from .controls import ToonControls
 from .stage import still_life
 
@@ -92,18 +92,24 @@ class ToonSurface(SurfaceEffect):
         return super().status() + ["Lights changed: read them again"] * self._has_stale_lights()
 
     def _has_stale_lights(self) -> bool:
-        node = self._lights_node()
-        return node is not None and stamps.field(node.node_tree, "lights") != lamps.census(lamps.in_scene())
+        node = self._node_with("Gain")
+        return node is not None and stamps.field(node.node_tree, "lights") != lamps.census()
 
-    def _lights_node(self) -> Any:
+    def _node_with(self, output: str) -> Any:
         front = self.layer.front
-        return front and lamps.holder(front.node_tree)
+        nodes = front.node_tree.nodes if front else ()
+        return next((node for node in nodes if node.type == "GROUP" and output in node.outputs), None)
 
     def _list_lights(self, objects: list[Any]) -> None:
-        node = self._lights_node()
-        if node is None:
-            raise FireMaterialsError(f"{self.name!r} no longer has its Toon Lights node. Remove it and add it again.")
-        assign(node, "node_tree", lamps.build(objects))
+        listed = lamps.strongest(lamps.in_scene(), objects)
+        for output, graph in (("Gain", rings.graph(listed)), ("Trust", unmixing.graph(listed))):
+            node = self._node_with(output)
+            if node is None:
+                raise FireMaterialsError(
+                    f"{self.name!r} no longer has its node {graph.name}. Remove it and add it again."
+                )
+            assign(node, "node_tree", lamps.build(graph, listed))
+            node.node_tree[stamps.KEY]["lights"] = lamps.census()
 
     def _release_fires(self, scene: Any) -> None:
         others = (other for other in in_scene(scene) if other.type == self.type and other != self)

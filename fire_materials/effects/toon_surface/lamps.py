@@ -1,10 +1,9 @@
-"""The scene's lights as data, which is what it takes to turn their falloff into rings in Cycles.
+"""The scene's lights as data: node groups whose drivers follow each light's place, power and colour.
 
-Drivers follow each light's place, power and visibility. The engines still do the lighting, so a light
-that is not listed here has bands and shadows too, but no rings.
+The engines still do the lighting, so a light that is not listed has bands and shadows too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import pi
 from typing import Any, NamedTuple
 
@@ -13,20 +12,15 @@ from mathutils import Vector as Point
 
 from ...graph import shading
 from ...graph.groups import Graph, Port, group
-from ...graph.maths import dot, floor, fract, minimum, mix, normalize, remap, sqrt, vector
-from ...graph.values import Float, Vector, apply
+from ...graph.maths import dot, normalize
+from ...graph.values import Float, Vector
 from ...scene import drivers, parts, stamps
 from ...scene.drivers import Source
+from .. import registry
 
 MOST_LIGHTS = 12
-_RING_RATIO = 2.6
-_BRIGHTEST = 1.7
-"""A lamp shows no brighter than this, so that colours survive beside a torch."""
-_WATTS_TO_LEVEL = 1 / (4 * pi * pi)
-_FAINT = 1e-3
-"""Rings fade out below this level."""
-_GAIN = "Gain"
-_PORTS = [Port("normal", "Normal", Vector), *(Port(n, n.title(), Float) for n in ("reach", "rings", "softness"))]
+SKY = "Sky"
+"""A graph's output of this name, made with `vector()`, follows the world's colour."""
 
 
 class Lamp(NamedTuple):
@@ -52,7 +46,7 @@ def in_scene() -> list[Lamp]:
     return found
 
 
-def _strongest(lamps: Sequence[Lamp], objects: Sequence[Any]) -> list[Lamp]:
+def strongest(lamps: Sequence[Lamp], objects: Sequence[Any]) -> list[Lamp]:
     """Suns, then the lamps that throw most light on any of the objects."""
     if len(lamps) <= MOST_LIGHTS:
         return list(lamps)
@@ -65,72 +59,56 @@ def _strongest(lamps: Sequence[Lamp], objects: Sequence[Any]) -> list[Lamp]:
     return sorted(lamps, key=rank, reverse=True)[:MOST_LIGHTS]
 
 
-@group("Toon Sun")
-def _sun(place: Vector, power: Float, normal: Vector, reach: Float) -> Vector:
-    """Three levels: as the engine lights this face, as it should look, and daylight whichever way it faces."""
-    level = power * (1 / pi)
-    facing = level * (dot(normalize(place), normal) > reach)
-    return vector(facing, facing, level)
+class Ray(NamedTuple):
+    direction: Vector
+    level: Float
+    """How bright it makes a white surface that faces it."""
+    strength: Float
+    """The same from 1 m away."""
+    tint: Vector
 
 
-@group("Toon Lamp")
-def _lamp(place: Vector, power: Float, normal: Vector, reach: Float, softness: Float, *, ringed: bool) -> Vector:
-    """The same three levels, of which daylight is 0."""
-    ray = place - shading.surface("Position")
-    # Half of a flicker moves the rings, and half changes their brightness.
-    root = sqrt(power * _WATTS_TO_LEVEL)
-    falloff = root / dot(ray, ray)
-    ring = apply("logarithm", falloff, _RING_RATIO)
-    stepped = apply("power", _RING_RATIO, floor(ring) + remap(fract(ring), 0.9999 - softness, 1.0, 0.5, 1.5))
-    level = minimum(stepped * root, _BRIGHTEST) if ringed else falloff * root
-    facing = dot(normalize(ray), normal) > reach
-    return vector(falloff * root, level) * facing
+@group("Toon Listed Light")
+def _ray(place: Vector, power: Float, color: Vector, *, is_sun: bool) -> Ray:
+    """A sun's Place is its direction."""
+    mean = dot(color, (1 / 3, 1 / 3, 1 / 3))
+    strength = power * mean * (1 / pi if is_sun else 1 / (4 * pi * pi))
+    path = place if is_sun else place - shading.surface("Position")
+    return Ray(normalize(path), strength if is_sun else strength / dot(path, path), strength, color / mean)
 
 
-def graph(lamps: Sequence[Lamp] = ()) -> Graph:
-    """Its Gain turns the engine's light into rings. Level is that light on this face, were there no shadows."""
-
-    def body(inputs: dict[str, Any]) -> dict[str, Any]:
-        total = vector(_FAINT, _FAINT)
-        normal, reach, softness = inputs["normal"], inputs["reach"], inputs["softness"]
-        driven: tuple[Any, Any] = ((0.0, 0.0, 0.0), 0.0)
-        for lamp in lamps:
-            if lamp.is_sun:
-                total += _sun(*driven, normal, reach)
-            else:
-                # Spot and area lights have beams. They count only so that a candle prints no rings on their light.
-                total += _lamp(*driven, normal, reach, softness, ringed=lamp.light.type == "POINT")
-        gain = mix(1.0, total.y / total.x, inputs["rings"])
-        return {_GAIN: gain, "Level": total.x, "Daylight": total.z, "Sky": vector()}
-
-    made = Graph("Toon Lights", "The scene's lights and sky, followed by drivers", _PORTS, body)
-    # It holds one effect's drivers.
-    made.is_shareable = False
-    return made
+def ray(lamp: Lamp) -> Ray:
+    """Records the node that `build` gives this light's drivers. A graph asks for each light once, in order."""
+    unset: tuple[Any, Any, Any] = (0.0, 0.0, 0.0)
+    return _ray(*unset, is_sun=lamp.is_sun)
 
 
-def holder(shader: Any) -> Any:
-    """The node of an effect's shader group that holds the lights, or None if the user has deleted it."""
-    return next((node for node in shader.nodes if node.type == "GROUP" and _GAIN in node.outputs), None)
+def driven_graph(name: str, description: str, ports: list[Port], body: Callable[[dict[str, Any]], Any]) -> Graph:
+    graph = Graph(name, description, ports, body)
+    # It will hold one effect's drivers.
+    graph.is_shareable = False
+    return graph
 
 
-def build(objects: Sequence[Any]) -> Any:
-    """A node group that follows the current scene's sky, and the lights that matter to these objects."""
-    present = in_scene()
-    lamps = _strongest(present, objects)
-    tree = parts.Builder().group(graph(lamps), "ShaderNodeTree")
-    tree[stamps.KEY]["lights"] = census(present)
-    for lamp, node in zip(lamps, (node for node in tree.nodes if node.type == "GROUP"), strict=True):
+def build(graph: Graph, listed: Sequence[Lamp]) -> Any:
+    """The graph's node group, following these lights and the current scene's sky."""
+    tree = parts.Builder().group(graph, "ShaderNodeTree")
+    for lamp, node in zip(listed, [node for node in tree.nodes if "Place" in node.inputs], strict=False):
         node.label = lamp.owner.name
         _follow(node, lamp)
-    sky = next(link.from_node for link in tree.links if link.to_socket.name == "Sky")
-    _follow_sky(sky, bpy.context.scene.world)  # type: ignore[union-attr]
+    for link in tree.links:
+        if link.to_socket.name == SKY:
+            _follow_sky(link.from_node, bpy.context.scene.world)  # type: ignore[union-attr]
     return tree
 
 
-def census(lamps: Sequence[Lamp]) -> str:
-    """Changes when a light is added, deleted or given another type."""
-    return " ".join(sorted(lamp.light.type for lamp in lamps))
+def census() -> str:
+    """Changes when a light or a fire comes or goes. The panel asks on each redraw, so it visits no instances."""
+    fires = {name for name, kind in registry.types().items() if "light" in kind.controls.declared}
+    objects = bpy.context.scene.objects  # type: ignore[union-attr]
+    shining = (item for item in objects if item.type == "LIGHT" or stamps.field(item, "type") in fires)
+    kinds = sorted(light.type for light in bpy.data.lights if light.users)
+    return f"{sum(item.visible_get() for item in shining)} {' '.join(kinds)}"
 
 
 def _follow(node: Any, lamp: Lamp) -> None:
@@ -139,11 +117,11 @@ def _follow(node: Any, lamp: Lamp) -> None:
         sources = {f"m{column}": Source(lamp.owner, f"matrix_world[{column}][{axis}]") for column in range(4)}
         terms = (f"m{column} * {part:.5f}" for column, part in enumerate(local) if abs(part) > 1e-5)
         drivers.drive(node.inputs["Place"], "default_value", " + ".join(terms) or "0", sources, axis)
-    sources = {name: Source(lamp.light, f"color[{index}]") for index, name in enumerate("rgb")}
-    sources |= {name: Source(lamp.light, name) for name in ("energy", "exposure")}
+        drivers.drive(node.inputs["Color"], "default_value", "c", {"c": Source(lamp.light, f"color[{axis}]")}, axis)
+    sources = {name: Source(lamp.light, name) for name in ("energy", "exposure")}
     # A deleted light's drivers read 0 for everything, and so it must count as out.
     sources |= {"hidden": Source(lamp.owner, "hide_render"), "exists": Source(lamp.owner, "matrix_world[3][3]")}
-    power = "max(energy, 0) * pow(2, exposure) * (r + g + b) / 3 * exists * (1 - hidden)"
+    power = "max(energy, 0) * pow(2, exposure) * exists * (1 - hidden)"
     drivers.drive(node.inputs["Power"], "default_value", power, sources)
 
 

@@ -9,7 +9,7 @@ from ...graph.maths import dot, length, maximum, mix, mix_vector, normalize, rem
 from ...graph.sources import UserImage
 from ...graph.values import Float, Shader, Vector, apply, native, section
 from ...scene.wrapping import ports
-from . import cones, lamps, matcaps
+from . import cones, eevee, matcaps, rings
 from .cones import Cone, add_shaders
 from .controls import MOST_BANDS, ToonControls
 from .hatching import strokes
@@ -117,7 +117,7 @@ def _body(inputs: dict[str, Any], matcap: str | UserImage) -> dict[str, Any]:
         edge = c.terminator - stroke * (c.shadow_hatching * _LONGEST_STROKE)
         blur = c.softness * _WIDEST_BLUR
     with section("Lights and shadow"):
-        scene = lamps.graph()(normal=normal, reach=apply("cosine", edge), rings=c.rings, softness=c.softness)
+        scene = rings.graph()(normal=normal, reach=apply("cosine", edge), rings=c.rings, softness=c.softness)
         gain = scene["Gain"] * c.brightness
         tinted = (rim * c.rim_in_shadow + color) * c.shadow_color
         shadow = _shadow(tinted, c.darkness, scene["Daylight"], scene["Level"], stroke, c.shadow_hatching)
@@ -131,19 +131,18 @@ def _body(inputs: dict[str, Any], matcap: str | UserImage) -> dict[str, Any]:
         gathering.append(Cone(glint.axis, glint.angle, glint.angle * c.softness, glint.color))
     with section("Even sky"):
         # The cones gather the sky too, and would print their rings and strokes on the shadow.
-        unlit = maximum(
-            scene["Sky"] * (color * (c.brightness * _SKY) - cones.sky_gathered(gathering)) + shadow.color, 0.0
-        )
+        sky = cones.sky_gathered(gathering)
+        unlit = maximum(scene["Sky"] * (color * (c.brightness * _SKY) - sky) + shadow.color, 0.0)
     with section("Engines"):
         flat = _flat(unlit)
         # To a bounced ray it looks like the sky that it hides, so that bands stay flat and free of grain.
         cycles = shading.mix_shader(
             add_shaders(flat, cones.in_cycles(gathering)), _flat(scene["Sky"]), shading.light_path("Is Diffuse Ray")
         )
-        eevee = add_shaders(flat, cones.in_eevee(gathering, normal))
+        measured = add_shaders(flat, eevee.gather(gathering, sky, normal))
         glow = shading.emission(inputs["emission_color"], inputs["emission_strength"])
         rest = (glow, inputs["alpha"], inputs["shader"], maximum(inputs["plain"], inputs["metallic"]))
-        return {"Shader": _finished(cycles, *rest), "EEVEE Shader": _finished(eevee, *rest)}
+        return {"Shader": _finished(cycles, *rest), "EEVEE Shader": _finished(measured, *rest)}
 
 
 def graph(options: Mapping[str, Any]) -> Graph:
