@@ -27,6 +27,8 @@ BALLS = {
     "glowing": {"Emission Color": (0.0, 0.7, 0.0)},
     "gone": {"Alpha": 0.0},
 }
+OFF = 1e-5
+"""Not 0, for which EEVEE would compile another shader."""
 ENGINES = pytest.mark.parametrize("engine", ["cycles", "eevee"])
 
 Z, X = (np.indices((SIZE, SIZE)) + 0.5 - SIZE / 2) * SPAN / SIZE
@@ -99,10 +101,10 @@ def shots():
     fm.add("toon_surface", target=[*items, wall, post], **LOOK)
     pictures = {}
     for name, degrees in (("right", 35), ("left", -50), ("torch", None)):
-        sun.rotation_euler.z, sun.data.energy = math.radians(degrees or 0), math.pi if degrees else 0
-        fill.data.energy = 2 if name == "left" else 0
-        torch["amount"] = 0 if degrees else 1
-        for engine, samples in (("cycles", 32 if fill.data.energy else 8), ("eevee", 1)):
+        sun.rotation_euler.z, sun.data.energy = math.radians(degrees or 0), math.pi if degrees else OFF
+        fill.data.energy = 2 if name == "left" else OFF
+        torch["amount"] = OFF if degrees else 1
+        for engine, samples in (("cycles", 32 if name == "left" else 8), ("eevee", 1)):
             picture = studio.render(engine=engine, size=(SIZE * count, SIZE), samples=samples, shadows=True)
             pictures[engine, name] = dict(zip([*BALLS, "wall"], np.hsplit(picture, count), strict=True))
     return pictures

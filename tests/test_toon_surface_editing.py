@@ -1,5 +1,7 @@
 """Converting, changing and restoring the user's objects."""
 
+import itertools
+
 import bpy
 import pytest
 import studio
@@ -52,6 +54,25 @@ def test_the_outline_follows_its_objects_and_leaves_with_the_effect(tmp_path, sc
     fm.effects()[0].remove()
     assert whole() == before
     assert bpy.context.scene.cycles.transparent_max_bounces == 8
+
+
+LAYERS = {"overlay_fire": {}, "toon_surface": {"outline": True}}
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(LAYERS)))
+def test_it_stacks_with_the_other_layers_in_any_order(order):
+    [ground] = planes(1)
+    before = whole()
+    effects = [fm.add(kind, target=ground, **LAYERS[kind]) for kind in order]
+    chain, socket = [], ground.active_material.node_tree.get_output_node("CYCLES").inputs[0]
+    while (node := socket.links[0].from_node).type == "GROUP":
+        chain.append(node.node_tree["fire_materials"]["layer"])
+        socket = node.inputs["Shader"]
+    assert chain == ["toon", "char"]
+    assert len(ground.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons) == 2
+    for effect in effects:
+        effect.remove()
+    assert whole() == before
 
 
 def test_options_keep_values_and_keyframes(scene):

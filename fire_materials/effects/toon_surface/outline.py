@@ -51,6 +51,9 @@ def _is_see_through(material: Any, layer: Any) -> bool:
     """The hull would show through such a surface as solid ink."""
     node = next(node for node in material.node_tree.nodes if is_ours(node) and getattr(node, "node_tree", 0) == layer)
     alpha, plain, metallic = (node.inputs[name] for name in ("Alpha", "Plain", "Metallic"))
+    # Char passes an alpha on, and must not cost a solid object its line.
+    while alpha.is_linked and stamps.field(getattr(alpha.links[0].from_node, "node_tree", None), "layer"):
+        alpha = alpha.links[0].from_node.inputs["Alpha"]
     is_lit = any(socket.is_linked or socket.default_value for socket in (plain, metallic))
     return alpha.is_linked or alpha.default_value < 1 or not is_lit
 
