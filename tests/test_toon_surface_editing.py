@@ -56,7 +56,7 @@ def test_the_outline_follows_its_objects_and_leaves_with_the_effect(tmp_path, sc
     assert bpy.context.scene.cycles.transparent_max_bounces == 8
 
 
-LAYERS = {"overlay_fire": {}, "toon_surface": {"outline": True}}
+LAYERS = {"overlay_fire": {"char": True}, "toon_surface": {"outline": True}}
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations(LAYERS)))

@@ -3,10 +3,11 @@ import math
 import bpy
 
 import fire_materials as fm
+from fire_materials.batch import recipes
 from fire_materials.batch.rendering import Shot, configure
 from fire_materials.scene.stage import Stage, plain_material
 
-from . import common
+from . import common, dungeon
 
 _SPARE_KIT = ("1H_Sword_Offhand", "2H_Sword", "Rectangle_Shield", "Round_Shield", "Spike_Shield", "Icosphere")
 
@@ -55,7 +56,7 @@ def ship(by_torch: bool, preset: str = "adventure", **values: object):
     stage = common.empty_stage()
     common.import_asset("ship/dutch_ship_medium_1k.gltf")
     _ground(stage, (0.2, 0.42, 0.55))
-    _light(stage, {"location": (10, -6.5, 2.6), "scale": 2, "light_power": 7000} if by_torch else None, 58)
+    _light(stage, {"location": (10, -6.5, 2.6), "scale": 2, "light_power": 7000} if by_torch else None, 76)
     common.look_at((2.4, 0, 5.2), 33, azimuth=38, elevation=12, lens=60)
     return fm.add(
         "toon_surface",
@@ -90,4 +91,13 @@ def ship_torch() -> None:
     _side_by_side(ship, True)
 
 
-PICTURES = (presets, knight_sun, knight_torch, ship_sun, ship_torch)
+def toon_dungeon() -> None:
+    dungeon.build()
+    recipes.build(recipes.load(common.ROOT / "examples" / "dungeon.toml"))
+    fm.add("toon_surface", target=_meshes(), outline=True, outline_width=0.018, highlight=0.4)
+    bpy.context.scene.frame_set(20)
+    configure(bpy.context.scene, Shot("eevee", (960, 500), 5))
+    common.save(common.snap(), "toon-surface-dungeon")
+
+
+PICTURES = (presets, toon_dungeon, knight_sun, knight_torch, ship_sun, ship_torch)
