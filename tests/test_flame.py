@@ -178,3 +178,12 @@ def test_hot_surface_covers_a_users_mesh(placed):
     assert picture[..., 3].min() > 0.99
     assert picture[..., 0].mean() > 0.3 > picture[..., 2].mean()
     assert difference(render(5), picture) > 0.02
+
+
+def test_a_failed_update_puts_back_the_body_its_drivers_and_the_haze():
+    flame = fm.add("flame", haze=True)
+    before = flame.values(), studio.inventory()
+    with pytest.raises(fm.FireMaterialsError, match="count"):
+        flame.update(embers=True, detail="auto", haze=False, count=5)
+    assert (flame.values(), studio.inventory()) == before
+    assert not flame.object.animation_data.drivers

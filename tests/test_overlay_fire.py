@@ -78,6 +78,9 @@ def test_the_shell_follows_a_posed_rig_a_shape_key_and_later_edits():
     assert farthest_from(points(column), points(fire.object)) < 1e-5
     column.modifiers.new("Smooth", "SUBSURF")
     assert farthest_from(points(column), points(fire.object)) < 1e-4
+    fire.refit()
+    assert len(fire.object.data.vertices) == len(points(column))
+    assert farthest_from(points(column), points(fire.object)) < 1e-5
     assert [tuple(vertex.co) for vertex in column.data.vertices] == original
 
 
@@ -236,6 +239,7 @@ def test_flames_can_stand_on_bones():
     rig.pose.bones[0].rotation_euler.z = np.pi / 2
     [place] = lick_places()
     assert place[:2] == pytest.approx((-0.5, 0), abs=1e-4)
+    assert (ignite(cube(location=(9, 0, 0)))["method"], fire["method"]) == ("shell", "bones")
     fire["method"] = "shell"
     assert len(points(fire.object)) == 64
 

@@ -8,7 +8,7 @@ from ..graph.groups import Graph, Port, label_of
 from ..graph.values import Float, Value
 from ..scene import drivers, parts, stamps
 from ..scene.slots import PropertySlot, change, modifier_slot
-from ..scene.transaction import assign
+from ..scene.transaction import assign, on_failure
 from . import targets
 
 
@@ -61,6 +61,7 @@ class Body:
         path = self._required(name).source().path
         self.carrier.driver_remove(path)
         drivers.drive(self.carrier, path, expression, sources)
+        on_failure(lambda: self.carrier.driver_remove(path))
 
     def _required(self, name: str) -> PropertySlot:
         slot = self.slot(name)

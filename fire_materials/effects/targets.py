@@ -16,6 +16,7 @@ from ..scene import parts, stamps
 from ..scene.drivers import Source, drive
 from ..scene.transaction import assign
 
+BONE_ATTRIBUTE = "fire_bone"
 MOST_TARGETS = 2000
 WITH_GEOMETRY = ("MESH", "CURVE", "FONT", "SURFACE", "META", "CURVES")
 # Adding a node costs more the more a tree has, so long lists are split.
@@ -31,7 +32,7 @@ def attach(
 ) -> None:
     """Makes the carrier's first modifier join what `read` makes of each object.
 
-    Each pose bone adds a point. The carrier's own mesh comes along as an instance.
+    Each pose bone adds a point with the attribute `BONE_ATTRIBUTE`. The carrier's own mesh comes along too.
     """
     if len(objects) > MOST_TARGETS:
         raise FireMaterialsError(f"One effect takes at most {MOST_TARGETS:,} objects, not {len(objects):,}.")
@@ -57,7 +58,7 @@ def _joined(steps: Sequence[Callable[[], Geometry]], *, with_own: bool = False) 
             joined = [step() for step in steps]
         else:
             joined = [_joined(steps[start : start + _BATCH])()["Geometry"] for start in range(0, len(steps), _BATCH)]
-        return {"Geometry": geo.join(*joined, *map(geo.as_instance, inputs.values()))}
+        return {"Geometry": geo.join(*joined, *inputs.values())}
 
     ports = [Port("own", "Own Mesh", Geometry)] if with_own else []
     return Graph("Fire Targets", "The objects that this effect follows", ports, body)
@@ -67,7 +68,8 @@ def _joined(steps: Sequence[Callable[[], Geometry]], *, with_own: bool = False) 
 def _bone(armature: Object, middle: Triple) -> Geometry:
     """A point on a bone. Drivers give its middle, in the armature's space."""
     placement = geo.object_info(armature, relative=True).output(Matrix, "Transform")
-    return geo.point(Vector(native("FunctionNodeTransformPoint", {0: middle, 1: placement})))
+    point = geo.point(Vector(native("FunctionNodeTransformPoint", {0: middle, 1: placement})))
+    return geo.store(point, BONE_ATTRIBUTE, geo.index() + 1)
 
 
 def _holds_bone(node: Any) -> bool:

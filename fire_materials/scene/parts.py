@@ -13,7 +13,7 @@ from ..graph.sources import Texture, UserImage
 from ..graph.to_nodes import TreeWriter, declare_interface
 from ..textures import Pixels
 from . import stamps
-from .transaction import created
+from .transaction import created, when_settled
 
 # Users come before what they use, so that one pass frees most of a chain.
 _COLLECTIONS = ("objects", "lights", "meshes", "materials", "node_groups", "images")
@@ -41,7 +41,11 @@ def shared(collection: Any, name: str, key: str, make: Callable[[str], Any]) -> 
 
 
 def sweep() -> None:
-    """Deletes the parts that nothing uses."""
+    """Deletes the parts that nothing uses, once no undoing can need them."""
+    when_settled(_delete_unused)
+
+
+def _delete_unused() -> None:
     while unused := [
         data
         for name in _COLLECTIONS

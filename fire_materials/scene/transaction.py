@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 _journals: list[list[Callable[[], object]]] = []
+_afterwards: set[Callable[[], object]] = set()
 
 
 @contextmanager
@@ -23,8 +24,18 @@ def atomic() -> Iterator[None]:
         raise
     finally:
         _journals.pop()
+        while _afterwards and not _journals:
+            _afterwards.pop()()
     if _journals:
         _journals[-1] += journal
+
+
+def when_settled(action: Callable[[], object]) -> None:
+    """Runs now or, inside a transaction, once the outermost has ended either way."""
+    if _journals:
+        _afterwards.add(action)
+    else:
+        action()
 
 
 def on_failure(undo: Callable[[], object]) -> None:

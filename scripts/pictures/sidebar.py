@@ -29,7 +29,11 @@ def open_tab():
 
 bpy.app.timers.register(open_tab, first_interval=3)
 """
-_CAPTURE = 'timeout 100 "$0" -p 0 0 1400 1300 --python "$1" & sleep 60; xdotool mousemove 300 300; sleep 20; import -window root "$2"; kill $!'
+_CAPTURE = """
+timeout 100 "$0" -p 0 0 1400 1300 --python "$1" &
+sleep 60; xdotool mousemove 300 300; sleep 20
+import -window root "$2"; kill $!
+"""
 
 
 def screenshot() -> None:

@@ -11,7 +11,7 @@ from ...errors import FireMaterialsError
 from ...graph.groups import Graph
 from ...scene import parts, settings, stamps
 from ...scene.slots import Slot
-from ...scene.transaction import assign, atomic
+from ...scene.transaction import assign, atomic, on_failure
 from .. import targets
 from ..base import Action, Effect
 from ..controls import Control
@@ -90,9 +90,14 @@ class FireObject(Effect):
     def restructure(self, options: dict[str, Any]) -> None:
         material, values = self.whole_material(), self.values() | options
         if options.keys() - {"light"}:
+            family = {fire: fire.values() for fire in self._family()}
+            # Drivers are not recorded one by one. Fitting the old options again puts them back.
+            on_failure(lambda: [fire.fit_body(material, old) for fire, old in family.items()])
+            parts.sweep()
             material.rebuild(self.controls, partial(self.record, bare=False), values)
-            for fire in self._family():
-                fire.fit_body(material, values if fire == self else fire.values())
+            shared = {name: value for name, value in options.items() if not self.controls.declared[name].owner}
+            for fire, old in family.items():
+                fire.fit_body(material, values if fire == self else old | shared)
             self.notes += settings.allow_transparency(bpy.context.scene)
         if "light" in options:
             self._set_light(material if options["light"] else None)

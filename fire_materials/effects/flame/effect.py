@@ -6,6 +6,7 @@ from typing import Any, Self
 import bpy
 
 from ...graph.groups import Graph
+from ...scene.transaction import on_failure
 from ..base import Action, AddButton
 from ..cards import body
 from ..cards.fire import CardFire, scatter_buttons
@@ -58,7 +59,9 @@ class Flame(CardFire):
     def restructure(self, options: dict[str, Any]) -> None:
         if others := {name: value for name, value in options.items() if name not in stages.STAGES}:
             super().restructure(others)
-        self._set_stages({name: options[name] for name in stages.STAGES if name in options})
+        switches = {name: options[name] for name in stages.STAGES if name in options}
+        on_failure(lambda: self._set_stages({name: True for name, on in switches.items() if not on}))
+        self._set_stages(switches)
 
     def fit_body(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
         super().fit_body(material, options)

@@ -13,6 +13,7 @@ from ..cards import hull
 from ..cards.controls import EXTRAS, HULL
 from ..clock import TIME_CONTROLS, Clock
 from ..modifiers import hidden
+from ..targets import BONE_ATTRIBUTE
 from . import licks, shell
 from .controls import SIZE, TIMELINE, OverlayControls, caught, flame_height, level
 
@@ -45,9 +46,9 @@ def _body(inputs: dict[str, Any], method: str, spreading: bool, with_embers: boo
         layers = [shell.pushed(mesh, height, c.push, c.outward, wind, origin)] if method == "shell" else []
     with section("Separate flames"):
         if method == "bones":
-            points = geo.store(
-                geo.component(inputs["geometry"], "Point Cloud"), hull.PHASE_ATTRIBUTE, geo.index() * 0.137
-            )
+            is_vertex = 1 - geo.named(BONE_ATTRIBUTE).output(Float)
+            bones = geo.delete(geo.component(inputs["geometry"], "Point Cloud"), is_vertex)
+            points = geo.store(bones, hull.PHASE_ATTRIBUTE, geo.index() * 0.137)
             points = geo.store(points, licks.SIZE_ATTRIBUTE, c.licks * 1.4)
         else:
             points = licks.places(mesh, height, c.licks, float(method == "points"), c.seed)

@@ -107,7 +107,9 @@ class OverlayFire(FireObject):
     def option(self, control: Control[Any]) -> Any:
         if control.name == "char":
             return char.find(self.material) is not None
-        return bool(Body(self.carrier).field("embers")) if control.name == "embers" else super().option(control)
+        if control.name in ("embers", "method"):
+            return control.parse(Body(self.carrier).field(control.name, control.default))
+        return super().option(control)
 
     def restructure(self, options: dict[str, Any]) -> None:
         if "method" in options and "bones" in (options["method"], self["method"]):
@@ -126,7 +128,7 @@ class OverlayFire(FireObject):
         if modifier.modifier:
             modifier.unfollow(*body.FOLLOWED_BY_EMBERS)
         graph = body.graph(options["method"], options["spreading"], options["embers"])
-        modifier.use(graph, layers=body.LAYERS, embers=options["embers"])
+        modifier.use(graph, layers=body.LAYERS, embers=options["embers"], method=options["method"])
         followed = (*body.FOLLOWED, *(body.FOLLOWED_BY_EMBERS if options["embers"] else ()))
         modifier.follow({name: material.source(name) for name in followed})
         modifier.set("ember_material", embers.material() if options["embers"] else None)

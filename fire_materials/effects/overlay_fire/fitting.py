@@ -3,25 +3,23 @@
 Welding or thinning every frame would be slow, and would make the shell pop as the sources deform.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import bpy
 import numpy as np
 
+from ...graph.groups import Graph, Port
+from ...graph.values import Geometry
+from ...scene import parts
 from ...textures import Pixels
-from .shell import MOST_VERTICES, SOURCE_ATTRIBUTE, TOTAL_ATTRIBUTE
+from .shell import MOST_VERTICES, SOURCE_ATTRIBUTE, TOTAL_ATTRIBUTE, sources_in
 
 
 def fit(carrier: Any) -> float:
     """Rewrites the carrier's mesh from what its targets modifier gives. Returns the size of the sources."""
-    later = [modifier for modifier in list(carrier.modifiers)[1:] if modifier.show_viewport]
-    for modifier in later:
-        modifier.show_viewport = False
-    try:
-        places, triangles = _evaluated(carrier)
-    finally:
-        for modifier in later:
-            modifier.show_viewport = True
+    places, triangles = _evaluated(carrier)
     if not len(triangles):
         return 0.0
     kept, faces = _thinned(places, triangles)
@@ -34,12 +32,35 @@ def fit(carrier: Any) -> float:
 
 
 def _evaluated(carrier: Any) -> tuple[Pixels, Any]:
-    mesh = carrier.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
-    places, triangles = np.empty((len(mesh.vertices), 3), "f"), np.empty((len(mesh.loop_triangles), 3), "i")
-    if len(triangles):
-        mesh.attributes["position"].data.foreach_get("vector", places.ravel())
-        mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+    """The sources as the shell's node group joins them, so that their vertices are in its order."""
+    ports = [Port("joined", "Geometry", Geometry)]
+    graph = Graph("Fire Sources", "", ports, lambda inputs: {"Geometry": sources_in(inputs["joined"])})
+    probe = carrier.modifiers.new("Sources", "NODES")
+    try:
+        probe.node_group = parts.Builder().group(graph, "GeometryNodeTree")
+        carrier.modifiers.move(len(carrier.modifiers) - 1, 1)
+        later = [modifier for modifier in list(carrier.modifiers)[2:] if modifier.show_viewport]
+        with _hidden(later):
+            mesh = carrier.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+            places = np.empty((len(mesh.vertices), 3), "f")
+            triangles = np.empty((len(mesh.loop_triangles), 3), "i")
+            if len(triangles):
+                mesh.attributes["position"].data.foreach_get("vector", places.ravel())
+                mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+    finally:
+        carrier.modifiers.remove(probe)
     return places, triangles
+
+
+@contextmanager
+def _hidden(modifiers: list[Any]) -> Iterator[None]:
+    for modifier in modifiers:
+        modifier.show_viewport = False
+    try:
+        yield
+    finally:
+        for modifier in modifiers:
+            modifier.show_viewport = True
 
 
 def _thinned(places: Pixels, triangles: Any) -> tuple[Any, Any]:

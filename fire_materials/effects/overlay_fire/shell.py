@@ -23,25 +23,36 @@ _DENSE = 100_000
 
 @group("Fire Source")
 def source_mesh(target: Object, in_viewport: Scalar, in_render: Scalar) -> Geometry:
-    """An object's faces while it is visible, right side out however it is mirrored."""
+    """An object's faces as an instance, right side out however it is mirrored, and its vertices as points.
+
+    Joining bare points is several times quicker than joining meshes with their vertex groups.
+    """
     info = geo.object_info(target, relative=True)
     mesh = geo.component(geo.realize(info.output(Geometry, "Geometry")), "Mesh")
     mirrored = Float(native("FunctionNodeMatrixDeterminant", {0: info.output(Matrix, "Transform")})) < 0
     mesh = geo.switch(mirrored, mesh, Geometry(native("GeometryNodeFlipFaces", {0: mesh})))
-    return geo.only_if(targets.counts(in_viewport, in_render), mesh)
+    inputs = {"Count": geo.count(mesh, "MESH"), "Position": geo.sample_index(mesh, geo.position(), geo.index())}
+    both = geo.join(geo.as_instance(mesh), Geometry(native("GeometryNodePoints", inputs)))
+    return geo.only_if(targets.counts(in_viewport, in_render), both)
+
+
+def sources_in(joined: Geometry) -> Geometry:
+    return geo.realize(geo.component(joined, "Instances"))
 
 
 @group("Fire Welded Copy")
 def welded(joined: Geometry, vertex_group: String) -> Geometry:
     """The sources as one light mesh of triangles, with no seams to tear."""
-    source, weight = geo.component(joined, "Mesh"), targets.weight(vertex_group)
-    count = geo.count(source, "MESH")
+    source, weight = sources_in(joined), targets.weight(vertex_group)
+    vertices = geo.delete(geo.component(joined, "Point Cloud"), geo.named(targets.BONE_ATTRIBUTE).output(Float))
+    count = geo.count(vertices)
     with section("The copy fitted at ignition, while the sources have the same vertices"):
-        fitted = geo.realize(geo.component(joined, "Instances"))
+        fitted = geo.component(joined, "Mesh")
         fits = abs(geo.statistics(fitted, geo.named(TOTAL_ATTRIBUTE).output(Float)).output(Float, "Max") - count) < 0.5
         origin = geo.named(SOURCE_ATTRIBUTE).output(Float)
-        fitted = geo.store(fitted, WEIGHT_ATTRIBUTE, geo.sample_index(source, weight, origin))
-        fitted = geo.set_position(fitted, geo.sample_index(source, geo.position(), origin))
+        weighed = geo.switch(geo.text_length(vertex_group) > 0, vertices, source)
+        fitted = geo.store(fitted, WEIGHT_ATTRIBUTE, geo.sample_index(weighed, weight, origin))
+        fitted = geo.set_position(fitted, geo.sample_index(vertices, geo.position(), origin))
     with section("Otherwise, welded now"):
         low, high = geo.bounds(source)
         cell = sqrt(geo.statistics(source, geo.face_area(), "FACE").output(Float, "Sum") / MOST_VERTICES) * 0.7
