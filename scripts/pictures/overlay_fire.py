@@ -54,13 +54,13 @@ def knight() -> None:
     rig.driver_add("location", 1).driver.expression = "frame * -0.13"
     timing = {"ignite_frame": 6, "lead_in": 12, "extinguish_frame": 52, "lead_out": 14}
     fm.add("overlay_fire", target=rig, char=True, char_amount=0.45, **timing).bake_trail()
-    configure(scene, Shot("eevee", (400, 360), 48))
+    configure(scene, Shot("eevee", (400, 360), 24))
     frames = []
-    for frame in range(1, 73):
+    for frame in range(1, 73, 2):
         scene.frame_set(frame)
         common.look_at((0, frame * -0.13 + 0.2, 1.6), 6.4, azimuth=55, elevation=8)
         frames.append(common.snap())
-    common.save_clip(frames, "overlay-fire-knight")
+    common.save_clip(frames, "overlay-fire-knight", fps=12)
 
 
 def options() -> None:
