@@ -45,6 +45,10 @@ def node(material, kind):
     return next(n for n in material.node_tree.nodes if n.type == kind)
 
 
+def marks(data):
+    return [key for key, _ in data.items() if key.startswith("fire_materials")]
+
+
 def state():
     """All that wrapping could disturb."""
     trees = {
@@ -52,12 +56,12 @@ def state():
             sorted((n.name, tuple(n.location), tuple(n.keys())) for n in m.node_tree.nodes),
             sorted((k.from_node.name, k.to_node.name, k.to_socket.identifier) for k in m.node_tree.links),
             m.node_tree.animation_data is None,
-            list(m.keys()),
+            marks(m),
         )
         for m in bpy.data.materials
     }
     slots = {
-        o.name: ([(s.link, s.name) for s in o.material_slots], list(o.keys()), list(o.data.keys()))
+        o.name: ([(s.link, s.name) for s in o.material_slots], marks(o), marks(o.data or {}))
         for o in bpy.data.objects
     }
     return studio.inventory(), trees, slots

@@ -115,6 +115,10 @@ class Effect(ABC):
         """False while a control has nothing to act on, which hides it in the panel."""
         return True
 
+    def offers(self, action: Action) -> bool:
+        """False while an action makes no sense, which hides its button."""
+        return True
+
     def status(self) -> list[str]:
         """Short facts for the panel."""
         return []

@@ -1,6 +1,6 @@
 """A control is declared once, here. Sockets, panel rows, validation and the reference all follow."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
 from numbers import Real
 from pathlib import Path
@@ -206,8 +206,11 @@ class Picture(Control[UserImage | None]):
 
     kind, is_option = "image", True
 
-    def __init__(self, tooltip: str, section: str = "Images", *, is_data: bool = True, **more: Any) -> None:
-        self.is_data = is_data
+    def __init__(
+        self, tooltip: str, section: str = "Images", *, is_data: bool = True, unset: str = "Built-in", **more: Any
+    ) -> None:
+        """`unset` is what the panel shows for None."""
+        self.is_data, self.unset = is_data, unset
         super().__init__(None, tooltip, section, **more)
 
     def parse(self, value: Any, folder: Path | None = None) -> Any:
@@ -221,15 +224,40 @@ class Picture(Control[UserImage | None]):
         return None if value is None else UserImage(self.name)
 
 
+class Folder(Control[None]):
+    """The path of a folder, or None. The path of a file stands for the folder that it is in."""
+
+    kind, is_option = "folder", True
+
+    def __init__(self, tooltip: str, section: str = MAIN, **more: Any) -> None:
+        super().__init__(None, tooltip, section, **more)
+
+    def parse(self, value: Any, folder: Path | None = None) -> Path | None:
+        if value is None or value == "":
+            return None
+        if not isinstance(value, str | Path):
+            raise self.refuse(value, "the path of a folder")
+        path = _existing(value, folder, f"{self.name}: there is no folder", Path.exists)
+        return path if path.is_dir() else path.parent
+
+    def restored(self, stored: Any) -> Path:
+        """What was read from it is packed, so it need not exist any more."""
+        return Path(stored)
+
+
 def existing_file(name: str | Path, folder: Path | None, what: str) -> Path:
+    return _existing(name, folder, f"{what}: there is no file", Path.is_file)
+
+
+def _existing(name: str | Path, folder: Path | None, complaint: str, is_there: Callable[[Path], bool]) -> Path:
     text = bpy.path.abspath(name) if isinstance(name, str) and name.startswith("//") else str(name)
     path = (folder or Path()) / text.replace("\\", "/")
     try:
-        if path.is_file():
+        if is_there(path):
             return path.resolve()
     except (OSError, ValueError):
         pass
-    raise FireMaterialsError(f"{what}: there is no file {brief(str(path))}.")
+    raise FireMaterialsError(f"{complaint} {brief(str(path))}.")
 
 
 class Controls:

@@ -27,7 +27,7 @@ class SurfaceEffect(Effect):
     actions: ClassVar[tuple[Action, ...]] = (
         Action("include_selected", "Add to Selected", "Give the selected objects this same effect", "Objects", "ADD"),
         Action("exclude_selected", "Take off Selected", "Take it off the selected objects only", "Objects", "REMOVE"),
-        Action("refresh", "Read Materials Again", "Follow the links that you have changed", "Objects", "FILE_REFRESH"),
+        Action("refresh", "Refresh", "Catch up with rewired materials and moved objects", "Objects", "FILE_REFRESH"),
     )
 
     @classmethod
@@ -38,6 +38,11 @@ class SurfaceEffect(Effect):
     @classmethod
     def material_settings(cls, options: Mapping[str, Any]) -> dict[str, Any]:
         return {}
+
+    @classmethod
+    def images(cls, options: Mapping[str, Any]) -> dict[str, Any]:
+        """What the graph reads as a `UserImage`, by name."""
+        return {name: options[name] for name, c in cls.controls.declared.items() if isinstance(c, Picture)}
 
     def blank_material(self) -> Any:
         """For a slot that has none."""
@@ -119,7 +124,7 @@ class SurfaceEffect(Effect):
 
     def status(self) -> list[str]:
         active = bpy.context.view_layer.objects.active  # type: ignore[union-attr]
-        return ["Rewired: use Read Materials Again"] if active and self.layer.is_stale_on(active) else []
+        return ["Material changed: use Objects > Refresh"] if active and self.layer.is_stale_on(active) else []
 
     def slot(self, control: Control[Any]) -> Slot | None:
         front = self.layer.front
@@ -133,19 +138,21 @@ class SurfaceEffect(Effect):
         return control.default if stored is None else control.restored(stored)
 
     def restructure(self, options: dict[str, Any]) -> None:
-        values = self.values() | options
+        self.set_options(options)
+        self.fit()
+
+    def set_options(self, options: Mapping[str, Any]) -> None:
+        values = self.values() | dict(options)
         self.layer.rebuild(*self._structure(values))
         self._store_options(values)
         self.write({name: values[name] for name, c in self.controls.declared.items() if isinstance(c, Ramp)})
-        self.fit()
 
     def dismantle(self) -> None:
         self.notes = self.layer.remove()
 
     @classmethod
     def _structure(cls, values: Mapping[str, Any]) -> tuple[Graph, dict[str, Any], dict[str, Any]]:
-        images = {name: values[name] for name, c in cls.controls.declared.items() if isinstance(c, Picture)}
-        return cls.record(values), images, cls.material_settings(values)
+        return cls.record(values), cls.images(values), cls.material_settings(values)
 
     def _store_options(self, values: Mapping[str, Any]) -> None:
         before = dict(stamps.field(self.carrier, "options", {}))

@@ -43,3 +43,32 @@ def transparent() -> Shader:
 def mix_shader(a: Shader, b: Shader, factor: Scalar) -> Shader:
     """Cycles skips the nodes that feed only the side with no weight."""
     return Shader(native("ShaderNodeMixShader", {0: factor, 1: a, 2: b}))
+
+
+def add_shader(a: Shader, b: Shader) -> Shader:
+    return Shader(native("ShaderNodeAddShader", {0: a, 1: b}))
+
+
+def diffuse(color: Triple, normal: Vector) -> Shader:
+    return Shader(native("ShaderNodeBsdfDiffuse", {"Color": color, "Normal": normal}))
+
+
+def glossy(roughness: Scalar, normal: Vector) -> Shader:
+    inputs = {"Color": (1.0, 1.0, 1.0), "Roughness": roughness, "Normal": normal}
+    return Shader(native("ShaderNodeBsdfAnisotropic", inputs, distribution="GGX"))
+
+
+def to_world_space(value: Vector, kind: str) -> Vector:
+    """From object space. `kind` is POINT or NORMAL."""
+    settings = {"vector_type": kind, "convert_from": "OBJECT", "convert_to": "WORLD"}
+    return Vector(native("ShaderNodeVectorTransform", {0: value}, **settings))
+
+
+def white_noise(seed: Vector) -> Float:
+    """A number in 0..1 for each X and Y."""
+    return Float(native("ShaderNodeTexWhiteNoise", {0: seed}, noise_dimensions="2D"), "Value")
+
+
+def white_color(seed: Vector) -> Vector:
+    """Three unrelated numbers in 0..1."""
+    return Vector(native("ShaderNodeTexWhiteNoise", {0: seed}, noise_dimensions="2D"), "Color")

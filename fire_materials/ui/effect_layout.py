@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..effects.base import Effect
-from ..effects.controls import MAIN, Choice, Control, Picture
+from ..effects.controls import MAIN, Choice, Control, Folder, Picture
 from ..graph.groups import label_of
 from .common import aimed, button
 
@@ -60,7 +60,7 @@ def _draw_section(layout: Any, effect: Effect, name: str, controls: list[Control
         elif slot := effect.slot(control):
             slot.draw(column, control.label)
     for action in effect.actions:
-        if action.section == name:
+        if action.section == name and effect.offers(action):
             button(column, "act", effect, text=action.label, icon=action.icon).method = action.method
 
 
@@ -78,8 +78,12 @@ def _draw_option(layout: Any, effect: Effect, control: Control[Any]) -> None:
         return properties
 
     if isinstance(control, Picture):
-        operator("pick_image", text=value.name if value else "Built-in", icon="IMAGE_DATA")
+        operator("pick_image", text=value.name if value else control.unset, icon="IMAGE_DATA")
         operator("open_image", text="", icon="FILEBROWSER")
+        if value:
+            operator("set_option", text="", icon="X").value = ""
+    elif isinstance(control, Folder):
+        operator("open_image", text=value.name if value else "Open Folder", icon="FILE_FOLDER")
         if value:
             operator("set_option", text="", icon="X").value = ""
     elif isinstance(control, Choice):

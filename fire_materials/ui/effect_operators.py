@@ -9,6 +9,7 @@ from ..effects import base
 from ..effects.controls import Choice
 from ..errors import FireMaterialsError, unknown
 from ..graph.groups import label_of
+from ..scene import stamps
 from ..scene.checks import CHECKS
 from ..scene.transaction import atomic
 from .common import EnumItems, OnEffect, Operator, effect_of, offer, selected_objects
@@ -123,7 +124,7 @@ class FIRE_MATERIALS_OT_pick_image(_OnControl, Operator):
 
 
 class FIRE_MATERIALS_OT_open_image(_OnControl, Operator):
-    """Open an image file and pack it"""
+    """Open an image file, or a folder of them, and pack it"""
 
     bl_idname = "fire_materials.open_image"
     bl_label = "Open Image"
@@ -141,6 +142,13 @@ class FIRE_MATERIALS_OT_open_image(_OnControl, Operator):
         return self.set_control(context, self.filepath)
 
 
+@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
+def _pack_paintings(*_: object) -> None:
+    for image in bpy.data.images:
+        if image.is_dirty and stamps.field(image, "painted"):
+            image.pack()
+
+
 class FIRE_MATERIALS_OT_act(OnEffect, Operator):
     """Run one of the effect's own actions"""
 
@@ -149,6 +157,15 @@ class FIRE_MATERIALS_OT_act(OnEffect, Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     method: StringProperty(options={"HIDDEN"})
+
+    # An action may start painting, and Blender saves a file without the strokes in its images.
+    @classmethod
+    def register(cls) -> None:
+        bpy.app.handlers.save_pre.append(_pack_paintings)
+
+    @classmethod
+    def unregister(cls) -> None:
+        bpy.app.handlers.save_pre.remove(_pack_paintings)
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:

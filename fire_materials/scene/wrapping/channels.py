@@ -31,9 +31,9 @@ CHANNELS = {
     # 1 where the shader is an ordinary lit surface that these channels describe. 0 for glass, emission and toon.
     "plain": Channel(Float, 0.0),
     "displacement": Channel(Vector),
-    # What feeds a Displacement or Bump node.
+    # What feeds a Displacement or Bump node, or else a group's input of that name.
     "height": Channel(Float, 0.5),
-    # glTF's occlusion.
+    # What feeds a group's input of that name, as in a glTF import.
     "occlusion": Channel(Float, 1.0),
 }
 
@@ -50,6 +50,7 @@ _SOCKETS = {
     "emission_strength": ("Emission Strength",),
     "alpha": ("Alpha",),
 }
+_GROUP_INPUTS = {"occlusion": ("Occlusion", "Ambient Occlusion", "AO"), "height": ("Height",)}
 _IMPLIED: dict[str, Reading] = {
     "BSDF_PRINCIPLED": {"plain": 1.0},
     "BSDF_DIFFUSE": {"plain": 1.0, "roughness": 1.0},
@@ -79,7 +80,9 @@ def ports(*names: str) -> list[Port]:
 class Reader:
     """Adds to a material or node group only what the `wanted` channels need. `added` lists those nodes."""
 
-    def __init__(self, owner: Any, wanted: Collection[str]) -> None:
+    def __init__(self, owner: Any, wanted: Collection[str], live: Collection[str] = ()) -> None:
+        """Typed-in values of the `live` channels are followed. Others are copied."""
+        self.live = live
         self.owner = owner
         self.tree = tree = getattr(owner, "node_tree", owner)
         self.wanted = wanted
@@ -96,10 +99,10 @@ class Reader:
                 found[name] = link.from_socket
         if height := self._height(output.inputs["Displacement"]):
             found["height"] = height
-        if "occlusion" in self.wanted:
-            sockets = (node.inputs.get("Occlusion") for node in self.tree.nodes if node.type == "GROUP")
-            if occlusion := next(filter(None, map(self.feeds.source, sockets)), None):
-                found["occlusion"] = occlusion
+        for name, labels in _GROUP_INPUTS.items():
+            sockets = (node.inputs.get(label) for node in self.tree.nodes if node.type == "GROUP" for label in labels)
+            if name not in found and (source := next(filter(None, map(self.feeds.source, sockets)), None)):
+                found[name] = source
         if "normal" in self.wanted and "normal" not in found:
             found["normal"] = self.mesh_normal()
         return found
@@ -120,7 +123,7 @@ class Reader:
         elif node.type == "BSDF_TRANSPARENT":
             found = {"alpha": 0.0}
         elif node.type in ("EMISSION", "BACKGROUND"):
-            color, strength = (self._value(s, live="emission_color" in self.wanted) for s in node.inputs[:2])
+            color, strength = (self._value(s, live="emission_color" in self.live) for s in node.inputs[:2])
             found = {"color": _BLACK, "emission_color": color, "emission_strength": strength}
         else:
             found = self._bsdf(node)
@@ -149,7 +152,7 @@ class Reader:
         """With `live`, later edits of an unlinked value reach the layers too."""
         if source := self.feeds.source(socket):
             return source
-        if not live or self.owner == self.tree or socket in self.feeds.links or constants.is_animated(socket):
+        if not (live and self.live) or socket in self.feeds.links or constants.is_animated(socket):
             return socket
         if socket not in self._held:
             self._held[socket] = constants.hold(socket, row=len(self._held))
@@ -161,7 +164,7 @@ class Reader:
             socket = next((node.inputs[name] for name in names if name in node.inputs), None)
             if socket is not None and channel in self.wanted and (channel != "normal" or self.feeds.source(socket)):
                 # Any link into Alpha makes EEVEE treat the surface as see-through, which is slower.
-                found[channel] = self._value(socket, live=channel != "alpha")
+                found[channel] = self._value(socket, live=channel in self.live and channel != "alpha")
         if "Normal" in node.inputs and (height := self._height(node.inputs["Normal"])):
             found["height"] = height
         return found | _IMPLIED.get(node.type, {})
@@ -197,11 +200,13 @@ class Reader:
         """The group itself stays as it is. A copy with more outputs stands beside it."""
         if node.node_tree is None:
             return {}
+        if not _makes_shaders(node.node_tree):
+            return self._passed_through(node)
         key = f"{fingerprint.of_tree(node.node_tree)} {output.identifier} {sorted(self.wanted)}"
         tree = parts.shared(
             bpy.data.node_groups, f".{node.node_tree.name} Inputs", key, lambda name: self._tapped(node, output, name)
         )
-        taps = [name for name in self.wanted if _tap(name) in tree.interface.items_tree]
+        taps = [name for name in sorted(self.wanted) if _tap(name) in tree.interface.items_tree]
         found = {}
         if taps:
             twin = self._add("ShaderNodeGroup", node_tree=tree)
@@ -209,9 +214,12 @@ class Reader:
                 if self.feeds.source(theirs) or hasattr(theirs, "default_value"):
                     self.feed(ours, self._value(theirs, live=False))
             found = {name: twin.outputs[_tap(name)] for name in taps}
-        # A group that only mixes or tints shaders has its BSDFs outside.
-        passed = (self.shader(socket) for socket in node.inputs if socket.type == "SHADER")
-        return found | next(filter(None, passed), {})
+        # Made partly inside the group and partly outside, the shader is more than these channels say.
+        outside = self._passed_through(node)
+        return found | outside | {"plain": 0.0} if outside else found
+
+    def _passed_through(self, node: Any) -> Reading:
+        return next(filter(None, (self.shader(socket) for socket in node.inputs if socket.type == "SHADER")), {})
 
     def _tapped(self, node: Any, output: Any, name: str) -> Any:
         tree = parts.part(node.node_tree.copy())
@@ -225,6 +233,10 @@ class Reader:
                 tree.interface.new_socket(_tap(channel), in_out="OUTPUT", socket_type=socket_type)
                 inside.feed(end.inputs[_tap(channel)], value)
         return tree
+
+
+def _makes_shaders(tree: Any) -> bool:
+    return any(s.type == "SHADER" for node in tree.nodes if node.type != "GROUP_INPUT" for s in node.outputs)
 
 
 def _tap(channel: str) -> str:

@@ -1,7 +1,8 @@
 """Gives the targets materials that nothing else shows, and puts the originals back afterwards."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import bpy
@@ -26,17 +27,22 @@ def plain_surface(original: Any = None) -> Any:
     return material
 
 
+def slots_by_material(objects: Iterable[Any]) -> dict[Any, list[Any]]:
+    slots = defaultdict(list)
+    for item in objects:
+        for slot in item.material_slots:
+            slots[slot.material].append(slot)
+    return slots
+
+
 def own_materials(
     objects: Collection[Any], wanted: Callable[[Any], bool], label: str, blank: Callable[[], Any] = plain_surface
 ) -> Iterator[Any]:
     """Each material of the objects that is `wanted`, or its new copy. `blank` makes one for empty slots."""
-    slots = defaultdict(list)
     for item in objects:
         if not item.material_slots and wanted(None):
             _add_slot(item)
-        for slot in item.material_slots:
-            slots[slot.material].append(slot)
-    for material, showing in slots.items():
+    for material, showing in slots_by_material(objects).items():
         if not wanted(material):
             continue
         if material is not None and _has_nodes(material) and _is_only_in(material, showing):
@@ -53,6 +59,13 @@ def stand_in(copy: Any, original: Any, slots: list[Any]) -> Any:
     for slot in slots:
         _occupy(slot, copy)
     return copy
+
+
+def withdraw(copy: Any, slots: list[Any]) -> None:
+    """Undoes `stand_in`."""
+    for slot in slots:
+        _vacate(slot, stamps.field(copy, "original"))
+        on_failure(partial(_occupy, slot, copy))
 
 
 def _has_nodes(material: Any) -> bool:
@@ -129,15 +142,14 @@ def _vacate(slot: Any, original: Any) -> None:
 
 def settle() -> list[str]:
     """Puts back each original whose copy no longer differs from it. Returns what to tell the user."""
-    showing = defaultdict(list)
-    for item in bpy.data.objects:
-        for slot in item.material_slots if item.is_editable else ():
-            showing[slot.material].append(slot)
+    showing = slots_by_material(item for item in bpy.data.objects if item.is_editable)
     notes = []
     copies = [material for material in bpy.data.materials if _is_stand_in(material) and material.is_editable]
     # A copy of a copy goes first, so that its slots pass to the copy that it came from.
     for copy in sorted(copies, key=_generation, reverse=True):
         original, layers = stamps.field(copy, "original"), layers_of(copy)
+        if stamps.field(copy, "covers") in layers:
+            continue
         if layers == layers_of(original) and not _is_edited(copy, original):
             for slot in showing[copy]:
                 _vacate(slot, original)

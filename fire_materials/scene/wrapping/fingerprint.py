@@ -12,6 +12,7 @@ from .marks import SETTINGS, Feeds, is_ours
 
 _NOT_THE_LOOK = {"rna_type", "node_tree", "animation_data", "preview", "paint_active_slot", "texture_paint_images"}
 _NOT_THE_LOOK |= {"texture_paint_slots", "is_active_output", "use_nodes"}
+_COPIED = ("Alpha", "Metallic", "Emission Color", "Emission Strength")
 _fields_by_type: dict[str, list[tuple[str, str]]] = {}
 
 
@@ -29,7 +30,7 @@ def of_tree(tree: Any) -> str:
 def of_wiring(tree: Any) -> str:
     """What a wrap depends on: the links, the groups, and the values that it copies instead of holding."""
     theirs = [node for node in tree.nodes if not is_ours(node)]
-    copied = [socket for node in theirs for socket in node.inputs if node.type == "GROUP" or socket.name == "Alpha"]
+    copied = [socket for node in theirs for socket in node.inputs if node.type == "GROUP" or socket.name in _COPIED]
     values = [is_animated(socket) or _value(getattr(socket, "default_value", None)) for socket in copied]
     return _checksum(
         _links(tree), [node.name for node in theirs if node.mute], _groups(tree), sorted(map(repr, values))

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ...errors import FireMaterialsError
-from ...graph.groups import Graph
+from ...graph.groups import Graph, label_of
 from ...graph.to_nodes import TreeWriter, declare_interface
 from .. import parts, stamps
 from ..transaction import assign, on_failure
@@ -17,7 +17,8 @@ _SHADER = "ShaderNodeTree"
 
 
 def can_wrap(item: Any) -> bool:
-    return item.type in ("MESH", "CURVE", "SURFACE", "FONT", "META")
+    """Whether it has a surface, and one that is not the workings of another effect."""
+    return item.type in ("MESH", "CURVE", "SURFACE", "FONT", "META") and not stamps.field(item.data, "part")
 
 
 def layers_on(item: Any, kind: str) -> list["Layer"]:
@@ -113,6 +114,27 @@ class Layer:
         if before != (material_settings or {}):
             self._ask(material_settings or {})
             on_failure(lambda: self._ask(before))
+
+    def cover(self, make: Callable[[], Any]) -> None:
+        """Shows a new part from `make` in place of each material, for as long as this layer stays."""
+        for material, slots in copies.slots_by_material(self.objects()).items():
+            layers = stack.layers_of(material)
+            if layers.get(self.kind) == self.tree and stamps.field(material, "covers") is None:
+                cover = copies.stand_in(make(), material, slots)
+                cover[stamps.KEY]["covers"] = self.kind
+                stack.restack(cover, layers)
+
+    def uncover(self) -> None:
+        for cover, slots in copies.slots_by_material(self.objects()).items():
+            if stamps.field(cover, "covers") == self.kind:
+                stack.restack(stamps.field(cover, "original"), stack.layers_of(cover))
+                copies.withdraw(cover, slots)
+
+    def reads(self, channel: str) -> bool:
+        """Whether any material that shows gives it a map for this channel."""
+        shown = copies.slots_by_material(self.objects())
+        nodes = (node for material in shown for node in stack.layer_nodes(material) if node.node_tree == self.tree)
+        return any(node.inputs[label_of(channel)].is_linked for node in nodes)
 
     def is_stale_on(self, item: Any) -> bool:
         """Whether the user has rewired one of the object's materials, so that `refresh` has work to do."""

@@ -21,18 +21,18 @@ Layers = Mapping[str, Any]
 """Node groups by their place in the stack."""
 
 
-def _layer_nodes(material: Any) -> list[Any]:
+def layer_nodes(material: Any) -> list[Any]:
     nodes = material.node_tree.nodes if material is not None and material.node_tree else ()
     return [node for node in nodes if node.type == "GROUP" and stamps.field(node.node_tree, "layer")]
 
 
 def layers_of(material: Any) -> dict[str, Any]:
-    return {stamps.field(node.node_tree, "layer"): node.node_tree for node in _layer_nodes(material)}
+    return {stamps.field(node.node_tree, "layer"): node.node_tree for node in layer_nodes(material)}
 
 
 def is_stale(material: Any) -> bool:
     """Whether the user has rewired the material since its inputs were read."""
-    read_at = {stamps.field(node, "wiring") for node in _layer_nodes(material)}
+    read_at = {stamps.field(node, "wiring") for node in layer_nodes(material)}
     return bool(read_at) and read_at != {fingerprint.of_wiring(material.node_tree)}
 
 
@@ -79,7 +79,10 @@ def _build(material: Any, layers: list[Any]) -> None:
     tree = material.node_tree
     wiring = fingerprint.of_wiring(tree)
     sockets = [item for layer in layers for item in layer.interface.items_tree]
-    reader = Reader(material, {_CHANNEL_OF[item.name] for item in sockets if item.in_out == "INPUT"})
+    wanted = {_CHANNEL_OF[item.name] for item in sockets if item.in_out == "INPUT"}
+    # Toon shading is all that shows of a material. Under the others, its own shader still shows most edits.
+    is_replaced = any(stamps.field(layer, "layer") == "toon" for layer in layers)
+    reader = Reader(material, wanted, live=wanted if is_replaced else {"color"})
     cycles, eevee = tree.get_output_node("CYCLES"), tree.get_output_node("EEVEE")
     if cycles is None and eevee is None:
         cycles = eevee = add_node(tree, "ShaderNodeOutputMaterial")

@@ -1,0 +1,74 @@
+"""What puddles put on the user's objects: the plane of a floor, and a modifier that subdivides."""
+
+import math
+from collections.abc import Collection
+from functools import cache
+from typing import Any
+
+import bpy
+
+from ...graph import geometry as geo
+from ...graph.groups import Graph, Port
+from ...graph.values import Geometry, Int, Vector, native
+from ...scene import parts, stamps
+from ...scene.slots import modifier_slot
+from ...scene.wrapping import layers_on
+from .depth import FLOOR_PROPERTY, REST_NORMAL, REST_POSITION
+from .survey import Patch
+
+FACES = {"low": 20_000, "medium": 150_000, "high": 1_200_000}
+"""About how many faces all the objects get between them."""
+
+_ROLE = "puddle subdivision"
+_LEVEL = "Level"
+_MOST_LEVELS = 10
+
+
+@cache
+def _subdivision() -> Graph:
+    def body(given: dict[str, Any]) -> dict[str, Geometry]:
+        mesh = Geometry(native("GeometryNodeSubdivideMesh", {"Mesh": given["mesh"], "Level": given["level"]}))
+        mesh = geo.store(mesh, REST_POSITION, geo.position())
+        return {"Geometry": geo.store(mesh, REST_NORMAL, Vector(native("GeometryNodeInputNormal")), "CORNER")}
+
+    limits = (("min_value", 0), ("max_value", _MOST_LEVELS))
+    ports = [Port("mesh", "Geometry", Geometry), Port("level", _LEVEL, Int, settings=limits)]
+    return Graph("Puddle Subdivision", "Faces for displacement to move, and where they were before", ports, body)
+
+
+def _modifiers(item: Any) -> list[Any]:
+    return [m for m in item.modifiers if m.type == "NODES" and stamps.field(m.node_group, "role") == _ROLE]
+
+
+def clear(objects: Collection[Any]) -> None:
+    """Takes our additions off these objects, and off any that no longer has puddles."""
+    item: Any
+    for item in bpy.data.objects:
+        is_marked = FLOOR_PROPERTY in item or _modifiers(item)
+        if is_marked and item.is_editable and (item in objects or not layers_on(item, "water")):
+            item.pop(FLOOR_PROPERTY, None)
+            item.update_tag()
+            for modifier in _modifiers(item):
+                item.modifiers.remove(modifier)
+
+
+def mark_floors(ground: list[Patch]) -> None:
+    for patch in ground:
+        if patch.is_floor:
+            *up, height = patch.item.matrix_world[2]
+            patch.item[FLOOR_PROPERTY] = (*up, patch.level - height)
+            patch.item.update_tag()
+
+
+def subdivide(ground: list[Patch], faces: int) -> None:
+    tree = parts.Builder().group(_subdivision(), "GeometryNodeTree")
+    tree[stamps.KEY]["role"] = _ROLE
+    total = sum(patch.size for patch in ground) or 1
+    for patch in ground:
+        # The first level makes a face of each corner, and each further one makes four of each face.
+        growth = max(faces * patch.size / total / patch.corners, 1e-9)
+        modifier = patch.item.modifiers.new("Puddle Subdivision", "NODES")
+        modifier.node_group = tree
+        slot = modifier_slot(modifier, _LEVEL)
+        assert slot is not None
+        slot.write(min(max(round(math.log(growth, 4)) + 1, 0), _MOST_LEVELS))

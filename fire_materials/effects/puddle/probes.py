@@ -1,0 +1,58 @@
+"""Plane light probes, through which EEVEE reflects what is out of frame or hidden."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from ...scene import drivers, stamps
+from . import helpers, survey
+
+ROLE = "probe"
+
+# EEVEE draws the scene again for each probe.
+_MOST = 3
+# In metres: floors this close in height share a probe, and rougher ground than this gets none.
+_STEP, _ROUGHEST = 0.06, 0.3
+_CLEARANCE = 0.003
+
+
+def _storeys(ground: list[survey.Patch]) -> list[list[survey.Patch]]:
+    """The largest sets of objects at one height. The first of each is its largest."""
+    storeys: list[list[survey.Patch]] = []
+    for patch in sorted(
+        (patch for patch in ground if patch.area and patch.rise < _ROUGHEST), key=lambda patch: -patch.area
+    ):
+        near = next((storey for storey in storeys if abs(storey[0].level - patch.level) < _STEP + patch.rise), None)
+        if near is None:
+            storeys.append([patch])
+        else:
+            near.append(patch)
+    storeys.sort(key=lambda storey: -sum(patch.area for patch in storey))
+    largest = sum(patch.area for patch in storeys[0]) if storeys else 0
+    return [storey for storey in storeys[:_MOST] if sum(patch.area for patch in storey) > largest / 10]
+
+
+def fit(carrier: Any, ground: list[survey.Patch], controls: Mapping[str, drivers.Source]) -> None:
+    """A probe that still fits stays as the user left it. Given `controls`, it rides on displaced water."""
+    spare = helpers.of(carrier, ROLE)
+    for storey in _storeys(ground):
+        low, high = survey.bounds(storey)
+        centre, half = (low + high) / 2, (high - low) * 0.51
+        # Water that is not below a probe would reflect its own underside.
+        centre.z, half.z = max(patch.level + patch.rise for patch in storey) + _CLEARANCE, 1
+        extent = " ".join(f"{part:.3f}" for part in (*centre, *half, len(controls)))
+        if fitting := next((probe for probe in spare if stamps.field(probe, "extent") == extent), None):
+            spare.remove(fitting)
+            continue
+        data: Any = bpy.data.lightprobes.new("Puddle Reflection", "PLANE")
+        data.influence_distance = _STEP + 2 * (centre.z - min(patch.level for patch in storey))
+        data.show_influence = False
+        probe = helpers.new_object(data.name, data, carrier, ROLE, extent=extent)
+        helpers.place(probe, Matrix.LocRotScale(centre, None, half), [patch.item for patch in storey])
+        helpers.collection_beside(storey[0].item).objects.link(probe)
+        if controls:
+            drivers.drive(probe, "delta_location", "(water_level-0.5)*relief", controls, index=2)
+    for probe in spare:
+        helpers.delete(probe)
