@@ -88,16 +88,18 @@ def test_a_built_ground_covers_the_users_material_until_it_is_taken_away(tmp_pat
     assert not bpy.context.scene.eevee.use_raytracing
 
 
-def test_only_the_targets_get_wet_and_more_can_join_or_leave():
+@pytest.mark.parametrize("ground", ["own", "mud"])
+def test_only_the_targets_get_wet_and_more_can_join_or_leave(ground):
     left = studio.plane(4, grey(), location=(-2, 0, 0))
     right = studio.link("Right", left.data, location=(2, 0, 0))
     before = state()
-    puddle = fm.add("puddle", target=left, water_level=1, **GREEN)
+    puddle = fm.add("puddle", target=left, water_level=1, ground=ground, **GREEN)
     assert water(4)[2].tolist() == [True, True, False, False]
     puddle.include(right)
     assert water(4)[2].all() and fm.effects() == [puddle]
     puddle.exclude(left)
     assert water(4)[2].tolist() == [False, False, True, True]
+    assert left.active_material == left.data.materials[0]
     puddle.exclude(right)
     assert state() == before
 
@@ -154,6 +156,16 @@ def test_strokes_show_survive_saving_and_stay_put_when_the_ground_grows(addon, t
     assert water(8)[4].tolist() == stroke
     addon.remove()
     assert state() == before
+
+
+def test_remove_takes_a_new_ground_unless_it_was_modelled():
+    before = state()
+    fm.add("puddle", location=(0, 0, 1)).remove()
+    assert state() == before
+    puddle = fm.add("puddle")
+    puddle.object.data.vertices.add(1)
+    puddle.remove()
+    assert "Ground" in bpy.data.objects and not bpy.data.node_groups
 
 
 def test_the_add_button_undoes(addon):

@@ -61,8 +61,7 @@ def state():
         for m in bpy.data.materials
     }
     slots = {
-        o.name: ([(s.link, s.name) for s in o.material_slots], marks(o), marks(o.data or {}))
-        for o in bpy.data.objects
+        o.name: ([(s.link, s.name) for s in o.material_slots], marks(o), marks(o.data or {})) for o in bpy.data.objects
     }
     return studio.inventory(), trees, slots
 

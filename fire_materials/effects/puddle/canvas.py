@@ -3,6 +3,7 @@
 Painting on it needs no UVs and no vertices of the ground's, and one stroke runs across any number of tiles.
 """
 
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -20,6 +21,7 @@ ROLE = "canvas"
 _PAINTING_SIZE = 1024
 _DRAPE_CELLS = 64
 _BASIN_CELLS = 256
+_SOFT_BRUSH = str(Path("brushes", "essentials_brushes-mesh_texture.blend", "Brush", "Paint Soft"))
 _NEUTRAL = (0.5, 0.5, 0.5, 1.0)
 
 
@@ -128,6 +130,10 @@ def start_painting(canvas: Any, ground: list[survey.Patch], painting: Any) -> No
     # Otherwise the strokes would go to whichever single image was painted last.
     assign(scene.tool_settings.image_paint, "mode", "MATERIAL")
     bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
+    # Blender's first brush is hard and black: its stroke would dry the ground, and leave no rim.
+    bpy.ops.brush.asset_activate(asset_library_type="ESSENTIALS", relative_asset_identifier=_SOFT_BRUSH)
+    colors = (scene.tool_settings.image_paint if compat.IS_5 else scene.tool_settings).unified_paint_settings
+    colors.use_unified_color, colors.color, colors.secondary_color = True, (1, 1, 1), (0, 0, 0)
 
 
 def stop_painting(canvas: Any, ground: Any) -> None:

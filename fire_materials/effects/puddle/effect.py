@@ -106,7 +106,7 @@ class Puddle(SurfaceEffect):
             options = options | {"mud_map": "image"}
         self.set_options(options)
         if options.keys() & {"ground", "maps"}:
-            self.layer.uncover()
+            self.layer.uncover(self.objects)
             self._lay_ground()
         self.fit()
 
@@ -172,7 +172,7 @@ class Puddle(SurfaceEffect):
             self["painting"] = self["painting"] or canvas.new_painting()
             self._fit_canvas(patches)
             canvas.start_painting(helpers.of(self.carrier, canvas.ROLE)[0], patches, self["painting"])
-        self.notes = ["White adds water and black dries it."]
+        self.notes = ["Set the brush to soft white, which adds water. Hold Ctrl to dry."]
 
     def stop_painting(self) -> None:
         from . import canvas
@@ -192,8 +192,14 @@ class Puddle(SurfaceEffect):
         self.stop_painting()
         super().dismantle()
         meshes.clear(())
-        for item in helpers.of(self.carrier, canvas.ROLE, probes.ROLE, GROUND):
+        for item in helpers.of(self.carrier, canvas.ROLE, probes.ROLE):
             helpers.delete(item)
+        for item in helpers.of(self.carrier, GROUND):
+            if item.modifiers or item.active_material or len(item.data.vertices) != 4:
+                del item[stamps.KEY]
+                self.notes.append(f"Kept {item.name!r}, which you have edited.")
+            else:
+                helpers.delete(item)
 
     def slot(self, control: Control[Any]) -> Slot | None:
         if control.owner != GROUND:

@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 
+from ...errors import FireMaterialsError
 from ...graph import geometry as geo
 from ...graph.groups import Graph, Port
 from ...graph.values import Geometry, Int, Vector, native
@@ -65,6 +66,8 @@ def subdivide(ground: list[Patch], faces: int) -> None:
     tree[stamps.KEY]["role"] = _ROLE
     total = sum(patch.size for patch in ground) or 1
     for patch in ground:
+        if patch.item.type == "META":
+            raise FireMaterialsError(f"{patch.item.name!r} is a metaball, which cannot be subdivided to displace.")
         # The first level makes a face of each corner, and each further one makes four of each face.
         growth = max(faces * patch.size / total / patch.corners, 1e-9)
         modifier = patch.item.modifiers.new("Puddle Subdivision", "NODES")

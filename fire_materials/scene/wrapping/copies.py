@@ -150,12 +150,12 @@ def settle() -> list[str]:
         original, layers = stamps.field(copy, "original"), layers_of(copy)
         if stamps.field(copy, "covers") in layers:
             continue
-        if layers == layers_of(original) and not _is_edited(copy, original):
+        if layers == layers_of(original) and not is_edited(copy, original):
             for slot in showing[copy]:
                 _vacate(slot, original)
             showing[original] += showing.pop(copy)
             _retire(copy, original)
-        elif not layers and _is_edited(copy, original):
+        elif not layers and is_edited(copy, original):
             del copy[stamps.KEY]
             for slot in showing[copy]:
                 _forget(slot)
@@ -168,7 +168,7 @@ def _generation(material: Any) -> int:
     return 1 + _generation(stamps.field(material, "original")) if _is_stand_in(material) else 0
 
 
-def _is_edited(copy: Any, original: Any) -> bool:
+def is_edited(copy: Any, original: Any) -> bool:
     # Opening the file in another Blender changes a checksum, but the original's too.
     now = fingerprint.of_material(copy)
     return now != stamps.field(copy, "unedited") and (original is None or now != fingerprint.of_material(original))

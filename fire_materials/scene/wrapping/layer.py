@@ -92,13 +92,15 @@ class Layer:
 
     def unwrap(self, objects: Iterable[Any]) -> list[str]:
         """Takes it off some objects only."""
-        mine = set(self.materials())
-        for material in copies.own_materials(_editable(objects), mine.__contains__, "Copy"):
+        targets, mine = _editable(objects), set(self.materials())
+        self.uncover(targets, keep_edited=True)
+        for material in copies.own_materials(targets, mine.__contains__, "Copy"):
             self._take_out(material)
         return copies.settle()
 
     def remove(self) -> list[str]:
         """Takes it out of every material, and restores the slots. Returns what to tell the user."""
+        self.uncover(self.objects(), keep_edited=True)
         for material in self.materials():
             self._take_out(material)
         return copies.settle()
@@ -124,10 +126,12 @@ class Layer:
                 cover[stamps.KEY]["covers"] = self.kind
                 stack.restack(cover, layers)
 
-    def uncover(self) -> None:
-        for cover, slots in copies.slots_by_material(self.objects()).items():
-            if stamps.field(cover, "covers") == self.kind:
-                stack.restack(stamps.field(cover, "original"), stack.layers_of(cover))
+    def uncover(self, objects: Iterable[Any], *, keep_edited: bool = False) -> None:
+        for cover, slots in copies.slots_by_material(objects).items():
+            original, layers = stamps.field(cover, "original"), stack.layers_of(cover)
+            is_ours = stamps.field(cover, "covers") == self.kind and layers.get(self.kind) == self.tree
+            if is_ours and not (keep_edited and copies.is_edited(cover, original)):
+                stack.restack(original, layers)
                 copies.withdraw(cover, slots)
 
     def reads(self, channel: str) -> bool:
