@@ -118,6 +118,16 @@ def test_a_failed_change_leaves_everything_as_it_was(tmp_path, monkeypatch):
         assert puddle.values() == values and state() == before and len(puddle.object.modifiers) == 1
 
 
+def test_a_failed_extension_leaves_everything_as_it_was():
+    puddle = fm.add("puddle", target=studio.plane(8, grey()), displace=True, detail="low")
+    other = studio.plane(8, location=(9, 0, 0))
+    bpy.ops.object.metaball_add()
+    before = state()
+    with pytest.raises(fm.FireMaterialsError, match="metaball"):
+        puddle.include([other, bpy.context.object])
+    assert state() == before and (len(puddle.object.modifiers), len(other.modifiers)) == (1, 0)
+
+
 def test_bad_targets_are_refused():
     empty, ground = studio.link("Empty"), studio.plane(8, grey())
     before = state()

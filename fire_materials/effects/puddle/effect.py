@@ -93,7 +93,7 @@ class Puddle(SurfaceEffect):
         return ground.build(None, stamps.field(self.carrier, "coordinates"))
 
     def attach(self, objects: Iterable[Any]) -> None:
-        on_failure(self._clear_meshes)
+        on_failure(self.fit if self.objects else self._clear_meshes)
         notes = self.layer.wrap(objects, self.blank_material)
         self._lay_ground()
         self.fit()

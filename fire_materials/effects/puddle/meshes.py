@@ -30,7 +30,9 @@ def _subdivision() -> Graph:
     def body(given: dict[str, Any]) -> dict[str, Geometry]:
         mesh = Geometry(native("GeometryNodeSubdivideMesh", {"Mesh": given["mesh"], "Level": given["level"]}))
         mesh = geo.store(mesh, REST_POSITION, geo.position())
-        return {"Geometry": geo.store(mesh, REST_NORMAL, Vector(native("GeometryNodeInputNormal")), "CORNER")}
+        mesh = geo.store(mesh, REST_NORMAL, Vector(native("GeometryNodeInputNormal")), "CORNER")
+        # Flat shading would show each displaced face.
+        return {"Geometry": Geometry(native("GeometryNodeSetShadeSmooth", {0: mesh}))}
 
     limits = (("min_value", 0), ("max_value", _MOST_LEVELS))
     ports = [Port("mesh", "Geometry", Geometry), Port("level", _LEVEL, Int, settings=limits)]

@@ -150,11 +150,12 @@ def settle() -> list[str]:
         original, layers = stamps.field(copy, "original"), layers_of(copy)
         if stamps.field(copy, "covers") in layers:
             continue
-        if layers == layers_of(original) and not is_edited(copy, original):
+        equal = _ancestor_with(layers, original)
+        if layers == layers_of(equal) and not is_edited(copy, original):
             for slot in showing[copy]:
-                _vacate(slot, original)
-            showing[original] += showing.pop(copy)
-            _retire(copy, original)
+                _vacate(slot, equal)
+            showing[equal] += showing.pop(copy)
+            _retire(copy, equal)
         elif not layers and is_edited(copy, original):
             del copy[stamps.KEY]
             for slot in showing[copy]:
@@ -162,6 +163,16 @@ def settle() -> list[str]:
             notes.append(f"Kept the material {copy.name!r}, which you have edited.")
     _drop_idle_slots()
     return notes
+
+
+def _ancestor_with(layers: dict[str, Any], material: Any) -> Any:
+    """Goes back through unedited copies until one has these layers."""
+    while _is_stand_in(material) and layers_of(material) != layers:
+        original = stamps.field(material, "original")
+        if is_edited(material, original):
+            break
+        material = original
+    return material
 
 
 def _generation(material: Any) -> int:
