@@ -49,9 +49,10 @@ def _land(shader: Shader, soaked: Color, cover: Float, normal: Vector, damp: Flo
     # The film fills the finest creases. Without that, their far sides would catch the sky like frost.
     smoothed = normalize(shading.surface("Normal") * 0.8 + normal)
     film = shading.glossy(mix(0.4, 0.1, sheen), smoothed)
-    wet = shading.mix_shader(
-        shading.diffuse(soaked, normal), film, _mirror(smoothed, 0.0) * (sheen * sheen * 0.7 + 0.04)
-    )
+    # Ground that is barely damp gets none, which Cycles then skips.
+    shining = sheen * sheen * 0.8 - 0.06
+    matte = shading.diffuse(soaked, normal)
+    wet = shading.mix_shader(matte, shading.mix_shader(matte, film, _mirror(smoothed, 0.0)), shining)
     return shading.mix_shader(shader, wet, damp * cover)
 
 
@@ -61,7 +62,8 @@ def _water(
     normal: Vector, blur: Float, reflection: Float,
 ) -> Shader:  # fmt: skip
     """A level mirror over the bed, which the murk hides."""
-    hidden = mix(cover, 1.0, murky)
+    # Written so that Cycles can fold it to 1 over matte ground.
+    hidden = 1 - (1 - cover) * (1 - murky)
     bed = shading.diffuse(mix_vector(soaked * _CLEARER, murk_color, murky / hidden), bed_normal)
     below = shading.mix_shader(shader, bed, hidden)
     return shading.mix_shader(below, shading.glossy(blur * 0.5, normal), _mirror(normal, reflection))
