@@ -18,6 +18,15 @@ def enable_nodes(data: Any) -> Any:
     return data.node_tree
 
 
+def has_nodes(material: Any) -> bool:
+    return IS_5 or material.use_nodes
+
+
+def paint_colors(scene: Any) -> Any:
+    """The unified settings of the image paint brush."""
+    return (scene.tool_settings.image_paint if IS_5 else scene.tool_settings).unified_paint_settings
+
+
 def modifier_input(modifier: Any, identifier: str) -> tuple[Any, str]:
     """The struct and the property path that hold an input of a geometry nodes modifier."""
     if IS_5:

@@ -119,3 +119,12 @@ def test_the_hull_hugs_the_flame_and_never_cuts_it(preset):
     camera()
     fire.object.material_slots[0].material = None
     assert covered(render(size=96)).mean() * 1.6**2 < 0.8 * 1.2 * 0.8
+
+
+def test_highlights_light_up_metal():
+    fire = fm.add("toon_fire")
+    studio.plane(10, studio.principled(metallic=1, roughness=0.5))
+    camera((0, -1, 0), span=0.8, elevation=30)
+    dark = render(samples=4)[..., 0].mean()
+    fire["light_highlights"] = True
+    assert render(samples=4)[..., 0].mean() > 5 * dark

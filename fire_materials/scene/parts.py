@@ -1,6 +1,6 @@
 """Node groups, images and other data that effects are made of: made on demand, swept when unused."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,30 @@ def shared(collection: Any, name: str, key: str, make: Callable[[str], Any]) -> 
         found = make(name)
         found[stamps.KEY]["key"] = key
     return found
+
+
+def _key_list(used: Iterable[Any]) -> str:
+    return "\n".join({stamps.field(data, "key", "") for data in used})
+
+
+def _is_checked(tree: Any) -> bool:
+    return stamps.field(tree, "uses") is not None and tree.library is None
+
+
+def retire_if_damaged() -> None:
+    """Stops new effects from using the shared groups once the user has rewired or deleted any of them.
+
+    Effects that have those groups keep them, edits and all.
+    """
+    marks = [(tree, tree[stamps.KEY]) for tree in bpy.data.node_groups if _is_checked(tree)]
+    present = {"", *(mark.get("key") for _, mark in marks), *(stamps.field(image, "key") for image in bpy.data.images)}
+    if any(
+        len(tree.links) != mark["links"] or not present.issuperset(mark["uses"].split("\n")) for tree, mark in marks
+    ):
+        for data in (*bpy.data.node_groups, *bpy.data.materials):
+            if stamps.field(data, "key") and data.library is None:
+                data[stamps.KEY]["key"] = "retired"
+                data[stamps.KEY].pop("uses", None)
 
 
 def sweep() -> None:
@@ -92,8 +116,14 @@ class Builder:
     def group(self, graph: Graph, tree_type: str) -> Any:
         if not graph.is_shareable:
             return self._new_group(graph, tree_type)
-        key = f"{tree_type} {graph!r}"
-        return shared(bpy.data.node_groups, graph.name, key, lambda _: self._new_group(graph, tree_type))
+
+        def make(_: str) -> Any:
+            tree = self._new_group(graph, tree_type)
+            used = (getattr(node, "node_tree", None) or getattr(node, "image", None) for node in tree.nodes)
+            tree[stamps.KEY].update({"links": len(tree.links), "uses": _key_list(filter(None, used))})
+            return tree
+
+        return shared(bpy.data.node_groups, graph.name, f"{tree_type} {graph!r}", make)
 
     def _new_group(self, graph: Graph, tree_type: Any) -> Any:
         tree = part(bpy.data.node_groups.new(graph.name, tree_type))

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import bpy
+
 from ..effects.base import Effect
 from ..effects.controls import MAIN, Choice, Control, Folder, Picture
 from ..graph.groups import label_of
@@ -28,7 +30,8 @@ def draw_effect(layout: Any, effect: Effect) -> None:
         sections.setdefault(action.section, [])
     _draw_section(layout, effect, MAIN, sections.pop(MAIN))
     row = layout.row(align=True)
-    button(row, "copy_to_selected", effect, text="Copy to Selected", icon="DUPLICATE")
+    if effect not in effect.on_scene(bpy.context.scene):
+        button(row, "copy_to_selected", effect, text="Copy to Selected", icon="DUPLICATE")
     button(row, "remove", effect, text="Remove", icon="X")
     if not layout.enabled:
         return

@@ -14,21 +14,25 @@ _SUBJECTS = {
 }
 
 
+def running_knight():
+    """The knight's armature, running on the spot."""
+    imported = common.import_asset("knight.glb")
+    for item in imported:
+        item.hide_render = item.hide_viewport = any(word in item.name for word in _SPARE_GEAR)
+    [rig] = (item for item in imported if item.type == "ARMATURE")
+    rig.animation_data.action = None
+    rig.animation_data.nla_tracks.new().strips.new("Run", 0, bpy.data.actions["Running_A"]).repeat = 10
+    return rig
+
+
 def _subject(name: str) -> list:
-    """On a stage at dusk. The knight runs on the spot."""
+    """On a stage at dusk."""
     stage = common.empty_stage()
     stage.add_floor()
     stage.add_sun(1.2)
     stage.set_sky((0.03, 0.04, 0.07))
-    imported = common.import_asset(name)
-    for item in imported:
-        item.hide_render = item.hide_viewport = any(word in item.name for word in _SPARE_GEAR)
-        if item.type == "ARMATURE":
-            item.animation_data.action = None
-            strip = item.animation_data.nla_tracks.new().strips.new("Run", 0, bpy.data.actions["Running_A"])
-            strip.repeat = 10
     bpy.context.scene.frame_set(6)
-    return [item for item in imported if item.parent is None and not item.hide_render]
+    return [running_knight()] if name == "knight.glb" else common.import_asset(name)
 
 
 def presets() -> None:

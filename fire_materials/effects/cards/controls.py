@@ -27,6 +27,9 @@ class LightControls(Controls):
     light = Option(True, "Casts light that takes the flame's colour", "Light", owner=PARTS, scope=Scope.SHOT)
     light_power = Number(60, 0, 1e6, "Power of the light in watts, at full amount", "Light", unit="W")
     light_radius = Number(0.1, 0, 100, "Size of the light. Larger gives softer shadows", "Light", unit="m")
+    light_highlights = Switch(
+        False, "Lets the light glint on metal. Mirrors then show it as a ball in the flame", "Light", scope=Scope.SHOT
+    )
 
 
 class EmberControls(Controls):

@@ -60,15 +60,15 @@ def create(material: FireMaterial, scaling: Scaling) -> Any:
     data = material.data
     name = f"{data.name} Light"
     light = parts.part(bpy.data.lights.new(name, "POINT"))
-    # A mirror should show the flame, not a bright ball inside it.
-    light.specular_factor = 0
     inputs = {key: (material.source(key),) for key in (*_CONTROLS, *scaling.controls)}
     for index, key in enumerate(_STOPS):
         path = f"{material.ramp_path()}.elements[{index}].color"
         inputs[key] = tuple(drivers.Source(data, f"{path}[{channel}]") for channel in range(3))  # type: ignore[assignment]
     drivers.drive_from_graph(light, _graph(scaling), inputs, _OUTPUTS)
     holder = parts.part(bpy.data.objects.new(name, light))
-    holder.visible_camera = holder.visible_glossy = holder.visible_transmission = False
+    holder.visible_camera = holder.visible_transmission = False
+    for owner, path in ((light, "specular_factor"), (holder, "visible_glossy")):
+        drivers.drive(owner, path, "on", {"on": material.source("light_highlights")})
     # Append puts every loose object in the scene and unhides it. Hidden, it still shines through its instances.
     holder.hide_render = holder.hide_viewport = True
     drivers.drive(holder, "hide_viewport", "1", {})

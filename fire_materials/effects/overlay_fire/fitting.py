@@ -45,7 +45,7 @@ def _evaluated(carrier: Any) -> tuple[Pixels, Any]:
             places = np.empty((len(mesh.vertices), 3), "f")
             triangles = np.empty((len(mesh.loop_triangles), 3), "i")
             if len(triangles):
-                mesh.attributes["position"].data.foreach_get("vector", places.ravel())
+                mesh.vertices.foreach_get("co", places.ravel())
                 mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
     finally:
         carrier.modifiers.remove(probe)

@@ -132,7 +132,7 @@ def start_painting(canvas: Any, ground: list[survey.Patch], painting: Any) -> No
     bpy.ops.object.mode_set(mode="TEXTURE_PAINT")
     # Blender's first brush is hard and black: its stroke would dry the ground, and leave no rim.
     bpy.ops.brush.asset_activate(asset_library_type="ESSENTIALS", relative_asset_identifier=_SOFT_BRUSH)
-    colors = (scene.tool_settings.image_paint if compat.IS_5 else scene.tool_settings).unified_paint_settings
+    colors = compat.paint_colors(scene)
     colors.use_unified_color, colors.color, colors.secondary_color = True, (1, 1, 1), (0, 0, 0)
 
 

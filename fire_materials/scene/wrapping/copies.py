@@ -45,7 +45,7 @@ def own_materials(
     for material, showing in slots_by_material(objects).items():
         if not wanted(material):
             continue
-        if material is not None and _has_nodes(material) and _is_only_in(material, showing):
+        if material is not None and compat.has_nodes(material) and _is_only_in(material, showing):
             yield material
         else:
             yield stand_in(blank() if material is None else _copy(material, label), material, showing)
@@ -68,10 +68,6 @@ def withdraw(copy: Any, slots: list[Any]) -> None:
         on_failure(partial(_occupy, slot, copy))
 
 
-def _has_nodes(material: Any) -> bool:
-    return compat.IS_5 or material.use_nodes
-
-
 def _is_only_in(material: Any, slots: list[Any]) -> bool:
     if not material.is_editable or material.override_library or material.asset_data:
         return False
@@ -83,7 +79,7 @@ def _is_only_in(material: Any, slots: list[Any]) -> bool:
 
 
 def _copy(material: Any, label: str) -> Any:
-    copy = parts.part(material.copy()) if _has_nodes(material) else plain_surface(material)
+    copy = parts.part(material.copy()) if compat.has_nodes(material) else plain_surface(material)
     copy.name, copy.use_fake_user = f"{material.name} {label}", False
     return copy
 
