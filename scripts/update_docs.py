@@ -18,7 +18,7 @@ def presets_table(kind: str) -> str:
 
 def controls_table(kind: str) -> str:
     controls = fm.describe(kind)["controls"]
-    lines = ["Controls marked * change which nodes exist, so they take no keyframes."]
+    lines = ["Controls marked * are names, or change which nodes exist, so they take no keyframes."]
     for section in dict.fromkeys(control["section"] for control in controls):
         lines += ["", f"| {section} | Default | Range | What it does |", "|---|---|---|---|"]
         lines += [

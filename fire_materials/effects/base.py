@@ -171,8 +171,8 @@ class Effect(ABC):
         """Keys a control, at the current frame unless one is given. A `value` is set first."""
         self._editable()
         control = self.controls.named(name)
-        if control.is_option:
-            raise FireMaterialsError(f"{control.name} changes which nodes exist, so it takes no keyframes.")
+        if not control.describe()["keyframes"]:
+            raise FireMaterialsError(f"{control.name} takes no keyframes.")
         if frame is None:
             frame = bpy.context.scene.frame_current  # type: ignore[union-attr]
         if not isinstance(frame, int | float) or not abs(frame) <= 1_048_574:

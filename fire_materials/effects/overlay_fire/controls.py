@@ -37,7 +37,8 @@ class _Look(TimeControls, Presence):
     lead_out = Integer(18, 0, 100_000, "Frames that the fire takes to go out", **_WHEN)
     method = Choice(
         ("shell", "points", "bones"),
-        "A shell round the body, or separate flames on its surface or on its bones", "Shape", owner=PARTS, scope=Scope.SHOT,
+        "A shell round the body, or separate flames on its surface or on its bones",
+        "Shape", owner=PARTS, scope=Scope.SHOT,
     )  # fmt: skip
     body_size = Number(
         0, 0, 100_000, "Size of what burns. Left at 0 when igniting, it is measured", "Shape", unit="m", scope=Scope.OWN
