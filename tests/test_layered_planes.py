@@ -166,6 +166,16 @@ def test_a_layer_count_raised_later_never_turns_black(scene):
     assert studio.render(size=32, transparent=False)[:, 1::8, 0].min() == pytest.approx(1, abs=0.01)
 
 
+def test_light_through_the_layers_is_no_grainier_than_without_them():
+    studio.plane(2, studio.principled(roughness=1, base_color=(0.2, 0.2, 0.2, 1)))
+    studio.sky((1, 1, 1)), from_above()
+    bare = studio.render()[..., 0].std()
+    add(image=studio.image(np.pad(np.zeros((62, 62)), 1, constant_values=1)), width=40, length=40, location=(0, 0, 1))
+    assert studio.render()[..., 0].std() < 1.2 * bare + 0.01
+    bpy.context.scene.cycles.min_transparent_bounces = 0
+    assert studio.render()[..., 0].std() > 1.2 * bare + 0.01
+
+
 def test_eevee_sorts_crossing_stacks_as_cycles_does_and_keeps_distant_wires():
     add(image=stripes()[1], color=(1, 0, 0), metallic=0, rotation=(0.5, 0, 0), location=(-0.5, 0, 0), layers=6)
     add(image=stripes()[1], color=(0, 1, 0), metallic=0, rotation=(-0.5, 0, 1.57), location=(-0.5, 0, 0), layers=6)

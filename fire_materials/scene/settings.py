@@ -24,6 +24,7 @@ class Setting(NamedTuple):
 
 
 TRANSPARENT_BOUNCES = Setting("cycles", "transparent_max_bounces", "Cycles transparent bounces")
+SURE_BOUNCES = Setting("cycles", "min_transparent_bounces", "Cycles minimum transparent bounces")
 EEVEE_RAYTRACING = Setting("eevee", "use_raytracing", "EEVEE ray tracing")
 MOST_BOUNCES = 1024
 

@@ -33,7 +33,9 @@ def edge_field(mask: Array) -> Array:
         steps += wider
         steps += ~outside
         wider, outside = grow(wider, square=step == 1), grow(outside, square=step == 1)
-    return blur((steps + mask) * np.float32(1 / (2 * EDGE_REACH + 1)))
+    smooth = blur((steps + mask) * np.float32(1 / (2 * EDGE_REACH + 1)))
+    # The blur would lose lines one texel wide.
+    return np.maximum(smooth, mask * np.float32(0.57))
 
 
 def spread(values: Array, known: Array) -> Array:

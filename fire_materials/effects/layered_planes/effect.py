@@ -17,7 +17,7 @@ from ..base import Action, AddButton, Effect
 from ..controls import Control
 from ..placement import OBJECT_ARGUMENTS, Placement
 from . import geometry, hiding, report, sources
-from .controls import StackControls
+from .controls import MOST_LAYERS, StackControls
 from .geometry import Base
 from .stack import Stack
 
@@ -39,7 +39,7 @@ class LayeredPlanes(Effect):
     default_preset = "catwalk"
     order = 60
     arguments = (*OBJECT_ARGUMENTS, "target")
-    settings_used = (settings.TRANSPARENT_BOUNCES,)
+    settings_used = (settings.TRANSPARENT_BOUNCES, settings.SURE_BOUNCES)
     buttons = (
         AddButton(),
         AddButton("Stack on Selected", "Turn each selected surface into a stack of cut-out layers", True),
@@ -74,6 +74,8 @@ class LayeredPlanes(Effect):
             carrier = placement.new_object(cls.label, parts.part(bpy.data.meshes.new(cls.label)))
             effect = cls._on(carrier, Base.PLANE, values)
         effect.notes += settings.allow_transparency(placement.scene)
+        # Otherwise Cycles drops bounced light at random at each layer, and stacks come out grainy.
+        effect.notes += settings.raise_to(placement.scene, settings.SURE_BOUNCES, MOST_LAYERS)
         return effect
 
     @classmethod
@@ -103,7 +105,7 @@ class LayeredPlanes(Effect):
         in_place = placement.location is None and placement.parent is None
         sources.remember(carrier, {model: hiding.hide(model) if in_place else 0 for model in models})
         if in_place:
-            effect.notes.append(f"Hid {models[0].name!r}. Remove shows it again.")
+            effect.notes.append("Hid the model. Remove shows it again.")
             carrier.select_set(True)
             bpy.context.view_layer.objects.active = carrier  # type: ignore[union-attr]
         return effect
@@ -257,7 +259,8 @@ class LayeredPlanes(Effect):
             carrier.users_collection[0].objects.link(made)
             made.parent, made.matrix_world = carrier.parent, carrier.matrix_world
             stack.record(hidden=stack.recorded("hidden", 0) | hiding.hide(carrier))
-        settings.keep(bpy.context.scene, settings.TRANSPARENT_BOUNCES)
+        for setting in self.settings_used:
+            settings.keep(bpy.context.scene, setting)
         made.select_set(True)
         bpy.context.view_layer.objects.active = made  # type: ignore[union-attr]
         self.notes = [f"Made {made.name!r} and hid the stack."]

@@ -16,14 +16,15 @@ _PATH = f'["{_PROPERTY}"]'
 
 
 def among(target: Sequence[Any]) -> list[Any]:
-    """An empty stands for its children. Objects that never render, such as cutters, are left out."""
+    """The largest comes first. An empty stands for its children. Objects that never render, such as cutters, are left out."""
     if not target:
         raise FireMaterialsError("bake needs a target: the model to bake.")
     families = ([item, *item.children_recursive] if item.type == "EMPTY" else [item] for item in target)
     objects = [item for item in dict.fromkeys(chain(*families)) if item.type not in ("LIGHT", "CAMERA")]
     for item in objects:
         refuse_effect(item)
-    return [item for item in objects if not item.hide_render] or objects or list(target)
+    shown = [item for item in objects if not item.hide_render] or objects or target
+    return sorted(shown, key=lambda item: -item.dimensions.length)
 
 
 def refuse_effect(item: Any) -> None:
