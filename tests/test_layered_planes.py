@@ -254,6 +254,7 @@ def test_bad_input_is_refused_and_changes_nothing():
     surface, black = studio.plane(), studio.image(np.zeros((4, 4)))
     stack = add(target=studio.plane())
     empty = studio.link("Empty")
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=200, y_subdivisions=200)
     before = studio.inventory()
     for values, message in (
         ({"target": empty}, "not a mesh"),
@@ -261,6 +262,7 @@ def test_bad_input_is_refused_and_changes_nothing():
         ({"target": surface, "location": (1, 0, 0)}, "takes no location"),
         ({"target": surface, "image": black}, "all black"),
         ({"bake": "slices"}, "needs a target"),
+        ({"target": bpy.context.object, "layers": 256}, "10,000,000 faces"),
         ({"layers": 257}, "1 to 256"),
     ):
         with pytest.raises(fm.FireMaterialsError, match=message):

@@ -149,6 +149,7 @@ def test_given_values_win_over_the_models_and_a_preset_keeps_the_fit():
     model = box(studio.principled(metallic=1, roughness=0.2))
     stack = bake(model, preset="lattice", roughness=0.42)
     assert [stack[name] for name in ("thickness", "metallic", "roughness")] == pytest.approx([0.3, 1, 0.42])
+    assert stack.preset == ""
     stack.apply_preset("chain_link")
     assert [stack[name] for name in ("thickness", "rounding", "roughness")] == pytest.approx([0.3, 0, 0.36])
 
@@ -213,6 +214,15 @@ def test_the_bake_leaves_the_scene_as_it_was(fails, monkeypatch, scene):
     else:
         bake(model).remove()
     assert scene_state() == before
+
+
+def test_the_bake_keeps_the_users_last_render(tmp_path):
+    model = box(positional_material())
+    studio.camera((0, 0, 0))
+    before = studio.render()
+    bake(model)
+    bpy.data.images["Render Result"].save_render(str(tmp_path / "last.exr"))
+    assert (studio.read(tmp_path / "last.exr") == before).all()
 
 
 def test_empty_and_flat_sources_get_a_clear_message():

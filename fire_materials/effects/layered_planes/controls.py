@@ -3,6 +3,7 @@
 from ..controls import Choice, Color, Controls, Integer, Number, Numbers, Picture, Scope
 
 MOST_LAYERS = 256
+MOST_FACES = 10_000_000
 
 
 class _Resolution(Choice):
@@ -20,8 +21,8 @@ class StackControls(Controls):
     pattern_size = Number(0.2, 0.001, 1000, "Width of one tile of the pattern", unit="m")
     image = Picture("Your own cut-out: its alpha if it has one, otherwise its brightness as a height", "")
     image_repeats = Numbers((1, 1), 0.001, 10_000, "Times your image repeats along U and V")
-    width = Number(1, 0.001, 10_000, "Size of the plane along X", "Shape", unit="m")
-    length = Number(1, 0.001, 10_000, "Size of the plane along Y", "Shape", unit="m")
+    width = Number(1, 0.001, 10_000, "Size of the plane along X", "Shape", unit="m", scope=Scope.SHOT)
+    length = Number(1, 0.001, 10_000, "Size of the plane along Y", "Shape", unit="m", scope=Scope.SHOT)
     frame = Number(0.016, 0, 100, "Width of a solid border round the plane. 0 for none", "Shape", unit="m")
     offset = Number(1, -1, 1, "Where the stack lies: 1 on top of the surface, -1 under it", "Shape", scope=Scope.SHOT)
     taper = Number(0.05, 0, 1, "Raises the cut-off toward the top layer. At 1 the layers follow a height map", "Shape")

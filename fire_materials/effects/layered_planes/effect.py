@@ -17,7 +17,7 @@ from ..base import Action, AddButton, Effect
 from ..controls import Control
 from ..placement import OBJECT_ARGUMENTS, Placement
 from . import geometry, hiding, report, sources
-from .controls import MOST_LAYERS, StackControls
+from .controls import MOST_FACES, MOST_LAYERS, StackControls
 from .geometry import Base
 from .stack import Stack
 
@@ -67,7 +67,7 @@ class LayeredPlanes(Effect):
         if values["bake"] != "off":
             effect = cls._from_model(values, placement)
         elif placement.target:
-            _check_surfaces(placement)
+            _check_surfaces(placement, values["layers"])
             effect, *others = [cls._on(surface, Base.SURFACE, values) for surface in placement.target]
             effect._added_with += others
         else:
@@ -209,7 +209,9 @@ class LayeredPlanes(Effect):
         return lines
 
     def remember_preset(self, name: str) -> None:
-        super().remember_preset(name)
+        # A fresh bake looks like its model, whichever preset the call named.
+        is_fresh_bake = self._stack.base is Base.MODEL and self._stack.recorded("preset") is None
+        super().remember_preset("" if is_fresh_bake else name)
         while self._added_with:
             self._added_with.pop().remember_preset(name)
 
@@ -267,7 +269,7 @@ class LayeredPlanes(Effect):
         return made
 
 
-def _check_surfaces(placement: Placement) -> None:
+def _check_surfaces(placement: Placement, layers: int) -> None:
     for name in OBJECT_ARGUMENTS:
         if getattr(placement, name) is not None:
             raise FireMaterialsError(f"A stack on a surface is part of that object, so it takes no {name}.")
@@ -277,6 +279,8 @@ def _check_surfaces(placement: Placement) -> None:
         if not surface.is_editable:
             raise FireMaterialsError(f"{surface.name!r} is linked from another file. Make it local first.")
         sources.refuse_effect(surface)
+        if len(surface.data.polygons) * layers > MOST_FACES:
+            raise FireMaterialsError(f"{layers} layers of {surface.name!r} pass {MOST_FACES:,} faces. Bake it instead.")
 
 
 def _refuse_edit_mode(*objects: Any) -> None:
