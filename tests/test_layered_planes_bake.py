@@ -122,6 +122,16 @@ def test_the_stack_fits_however_the_model_lies(pose):
     assert likeness(stack) > 0.92
 
 
+def test_a_pit_with_thin_walls_shows_no_slits():
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=40, y_subdivisions=40, size=1)
+    tile = bpy.context.object
+    for vertex in tile.data.vertices:
+        vertex.co.z = -0.2 * (max(abs(vertex.co.x), abs(vertex.co.y)) < 0.3)
+    bake(tile, layers=8)
+    studio.camera((0, 0.05, 0), 0.25, elevation=30)
+    assert studio.covered(studio.render(size=96)).all()
+
+
 def test_an_open_relief_is_closed_from_a_low_angle():
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=40, y_subdivisions=40, size=1)
     relief = bpy.context.object

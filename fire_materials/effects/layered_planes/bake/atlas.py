@@ -50,8 +50,10 @@ def bake(sources: Sequence[Any], layers: int, resolution: int, *, sliced: bool) 
         slab = fit.slab(source.corners, facing, own_axes, resolution, name)
         corners = slab.place(source.corners)
         count = min(layers, MOST_SLICES, MOST_TEXELS // (slab.rows * slab.columns) - 1) if sliced else 1
-        levels = fit.levels(corners[..., 2], np.sqrt(np.einsum("nk,nk->n", facing, facing)), count)
-        slicer = Slicer(corners, facing @ slab.axes[2].astype("f") > 0, slab, levels)
+        lift, area = facing @ slab.axes[2].astype("f"), np.sqrt(np.einsum("nk,nk->n", facing, facing))
+        # Undersides are seldom seen, so they draw fewer slices.
+        levels = fit.levels(corners[..., 2], area + 0.8 * np.minimum(lift, 0), count)
+        slicer = Slicer(corners, lift > 0, slab, levels)
         slices = list(pool.map(slicer.layer, range(count)))
         slices.append(slicer.underside(slices[0].solid))
         axes = slab.axes.astype("f") * (-1 if slicer.is_inside_out else 1)

@@ -75,7 +75,8 @@ class Slicer:
         thin = self._grid(outline) & ~fields.grow(solid, square=True)
         hollow = self._grid(covered & ~inside)
         if hollow.any():
-            depth = min(int(_BACKING * (high - low) * self.slab.thickness / self.slab.texel) + 2, _DEEPEST_BACKING)
+            gap = self.levels[number + 1] - self.levels[number]
+            depth = min(int(_BACKING * gap * self.slab.thickness / self.slab.texel) + 2, _DEEPEST_BACKING)
             solid |= _grow_within(self._grid(outline | crossed & ~covered), hollow, depth)
         return Slice(solid | thin, self._hits(keys, texels), walls)
 
