@@ -16,7 +16,7 @@ _PATH = f'["{_PROPERTY}"]'
 
 
 def among(target: Sequence[Any]) -> list[Any]:
-    """The largest comes first. An empty stands for its children. Objects that never render, such as cutters, are left out."""
+    """Largest first. An empty stands for its children. Objects that never render, such as cutters, are left out."""
     if not target:
         raise FireMaterialsError("bake needs a target: the model to bake.")
     families = ([item, *item.children_recursive] if item.type == "EMPTY" else [item] for item in target)
