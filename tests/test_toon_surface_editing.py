@@ -56,7 +56,7 @@ def test_the_outline_follows_its_objects_and_leaves_with_the_effect(tmp_path, sc
     assert bpy.context.scene.cycles.transparent_max_bounces == 8
 
 
-LAYERS = {"overlay_fire": {"char": True}, "toon_surface": {"outline": True}}
+LAYERS = {"overlay_fire": {"char": True}, "toon_surface": {"outline": True}, "puddle": {}}
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations(LAYERS)))
@@ -68,8 +68,9 @@ def test_it_stacks_with_the_other_layers_in_any_order(order):
     while (node := socket.links[0].from_node).type == "GROUP":
         chain.append(node.node_tree["fire_materials"]["layer"])
         socket = node.inputs["Shader"]
-    assert chain == ["toon", "char"]
-    assert len(ground.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.polygons) == 2
+    assert chain == ["water", "toon", "char"]
+    shown = ground.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    assert shown.materials[shown.polygons[-1].material_index].name.startswith("Toon Ink")
     for effect in effects:
         effect.remove()
     assert whole() == before
