@@ -1,11 +1,13 @@
 """The Python API. The panel and the command line are built on it."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
 
+from . import keyframes
 from .effects import base, placement, registry
 from .effects.base import Effect
 from .errors import FireMaterialsError, slug, unknown
@@ -20,38 +22,56 @@ class Request(NamedTuple):
     preset: str
     values: dict[str, Any]
     arguments: dict[str, Any]
+    tracks: Mapping[str, list[keyframes.Key]] = {}
+    is_bare: bool = False
+    """A recipe asks for the material alone."""
 
     @classmethod
     def parse(cls, name: object, preset: object, given: Mapping[str, Any], folder: Path | None = None) -> "Request":
         kind = registry.named(name)
         preset = kind.default_preset if preset is None else preset
-        values, arguments = {}, {}
+        values, arguments, tracks = {}, {}, {}
         for key, value in given.items():
             if slug(key) in kind.arguments:
                 arguments[slug(key)] = value
             elif slug(key) in kind.controls.declared:
                 values[key] = value
+            elif slug(key) == "keyframes":
+                tracks = {} if value is None else keyframes.parse(kind, value)
             elif slug(key) not in placement.ARGUMENTS:
-                raise unknown(f"{kind.type} control", key, [*kind.controls.declared, *kind.arguments, "preset"])
+                known = [*kind.controls.declared, *kind.arguments, "preset", "keyframes"]
+                raise unknown(f"{kind.type} control", key, known)
             elif value is not None:
                 raise FireMaterialsError(f"{kind.type} takes no {key}. It takes {', '.join(kind.arguments)}.")
         values = kind.shelf().load(preset).values | kind.controls.parse(values, folder)
-        return cls(kind, slug(preset), values, arguments)
+        return cls(kind, slug(preset), values, arguments, tracks)
 
     def add(self) -> Effect:
         where = placement.resolve(self.arguments)
         with atomic():
             effect = self.kind.create(self._complete_values(), where)
             effect.remember_preset(self.preset)
+            keyframes.write(self.tracks, partial(keyframes.slot_of, effect), where.scene.frame_current)
         return effect
 
-    def material(self) -> Any:
-        for key in self.arguments.keys() - {"name"}:
+    def check_bare(self) -> None:
+        if not any("create_material" in vars(kind) for kind in self.kind.__mro__ if kind is not Effect):
+            raise FireMaterialsError(f"{self.kind.type} has no bare material. Use add, or [[effect]] in a recipe.")
+        for key in sorted(self.arguments.keys() - {"name"} | self.tracks.keys() & keyframes.TRANSFORMS):
             raise FireMaterialsError(f"A bare material is placed nowhere, so it takes no {key}.")
+
+    def material(self) -> Any:
+        self.check_bare()
         name = placement.parse_name(self.arguments.get("name") or self.kind.label)
         with atomic():
             made = self.kind.create_material(self._complete_values(), name)
             stamps.stamp(made, type=self.kind.type, preset=self.preset)
+            if self.tracks:
+                from .effects.cards.material import FireMaterial
+
+                slot, declared = FireMaterial(made).slot, self.kind.controls.declared
+                frame = bpy.context.scene.frame_current  # type: ignore[union-attr]
+                keyframes.write(self.tracks, lambda name: slot(declared[name]), frame)
         return made
 
     def _complete_values(self) -> dict[str, Any]:
@@ -64,14 +84,14 @@ class Request(NamedTuple):
 def add(type: str, preset: str | None = None, **arguments: Any) -> Effect:
     """Adds an effect to the current scene.
 
-    `arguments` are controls and, where the type takes them, `name`, `location`, `rotation`, `scale`,
+    `arguments` are controls, `keyframes` and, where the type takes them, `name`, `location`, `rotation`, `scale`,
     `parent`, `collection` and `target`.
     """
     return Request.parse(type, preset, arguments).add()
 
 
 def material(type: str, preset: str | None = None, **arguments: Any) -> bpy.types.Material:
-    """A bare material, placed nowhere. `arguments` are controls and `name`."""
+    """A bare material, placed nowhere. `arguments` are controls, `keyframes` and `name`."""
     return Request.parse(type, preset, arguments).material()
 
 

@@ -3,12 +3,14 @@
 import json
 import os
 import tomllib
+import zlib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from .errors import FireMaterialsError, slug
+from .errors import FireMaterialsError, brief, slug
 from .scene import stamps
 
 MOST_BYTES = 16 * 2**20
@@ -20,7 +22,8 @@ def read(path: Path) -> dict[str, Any]:
         if path.stat().st_size > MOST_BYTES:
             raise FireMaterialsError(f"{path} is larger than the limit of {MOST_BYTES // 2**20} MiB.")
         text = path.read_text(encoding="utf-8-sig")
-        data = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
+        is_json = path.suffix.lower() == ".json"
+        data = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
     except OSError as error:
         raise FireMaterialsError(f"Cannot read {path}: {error.strerror}.") from error
     except UnicodeDecodeError as error:
@@ -30,6 +33,15 @@ def read(path: Path) -> dict[str, Any]:
     with located(str(path)):
         table = tidy_keys(data)
     stamps.check_format(table.pop("format", stamps.FORMAT), str(path))
+    return table
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """JSON would keep the last of two equal keys in silence."""
+    table = dict(pairs)
+    if len(table) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"The key {brief(key)} is given twice.")
     return table
 
 
@@ -65,10 +77,20 @@ def _toml_value(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def draft_mark(path: Path) -> str:
+    """How the names of this file's drafts begin, so that those of a killed process can be found."""
+    return f".draft-{zlib.crc32(os.fsencode(path.name)):08x}"
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a name beside `path` to write to, so that the file appears whole or not at all."""
-    draft = path.with_name(f".draft-{os.getpid()}{path.suffix.lower()}")
+    draft = path.with_name(f"{draft_mark(path)}-{os.getpid()}{path.suffix.lower()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.touch()

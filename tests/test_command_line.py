@@ -75,7 +75,7 @@ def test_build_into_keeps_the_scene_and_its_input(tmp_path, capsys):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (RECIPE + RECIPE.replace("speed", "sped"), "effect 2: Unknown toon_fire control 'sped'. Did you mean 'speed'?"),
+        (RECIPE + RECIPE.replace("speed", "sped"), "effect 2 ('Left'): Unknown toon_fire control 'sped'. Did you"),
         (RECIPE + 'parent = "Nobody"', "Unknown parent"),
         (RECIPE.replace("[[effect]]", "[[effects]]"), "Did you mean 'effect'?"),
         ("format = 99\n" + RECIPE, "Update Fire Materials"),

@@ -1,6 +1,5 @@
 """Burns a still, a sequence or a movie in the compositor alone."""
 
-import os
 import re
 from fractions import Fraction
 from pathlib import Path
@@ -13,7 +12,7 @@ from ..api import Request
 from ..effects.controls import existing_file
 from ..errors import FireMaterialsError
 from ..scene import compositor, footage
-from . import files, rendering
+from . import files, recipes, rendering
 from .sequences import Pattern
 
 SUFFIXES = (*rendering.PICTURE_FORMATS, *rendering.VIDEO_FORMATS)
@@ -55,7 +54,7 @@ def burn(given: Path, output: Path, request: Request, timing: Timing) -> None:
         if pattern is None:
             raise FireMaterialsError(f"Frames need a video, or a numbered name such as {output.stem}_####{suffix}.")
     outputs = [pattern.frame(number) for number in frames] if pattern else [output]
-    _spare_inputs(outputs, [*source.paths, *_files_named_in(request)])
+    files.spare_inputs(outputs, [*source.paths, *recipes.files_of(request)])
 
     scene.frame_start, scene.frame_end, scene.frame_current = frames[0], frames[-1], frames[0]
     effect: Any = request.add()
@@ -91,24 +90,6 @@ def _open(given: Path) -> _Source:
         bpy.data.images.remove(other)
     image.source = "SEQUENCE"
     return _Source(image, paths, frames)
-
-
-def _files_named_in(request: Request) -> list[Path]:
-    candidates = (getattr(value, "path", value) for value in request.values.values())
-    return [path for path in candidates if isinstance(path, Path)]
-
-
-def _spare_inputs(outputs: list[Path], inputs: list[Path]) -> None:
-    def identity(path: Path) -> tuple[int, int]:
-        status = path.stat()
-        return status.st_dev, status.st_ino
-
-    taken = set(map(identity, inputs))
-    for path in outputs:
-        if os.path.isdir(path):  # noqa: PTH112  Unlike Path's, these never raise.
-            raise FireMaterialsError(f"{path} is a folder.")
-        if os.path.exists(path) and identity(path) in taken:  # noqa: PTH110
-            raise FireMaterialsError(f"{path} is an input. Name another output.")
 
 
 def _set_frame_rate(scene: Any, fps: float) -> None:

@@ -2,42 +2,49 @@
 
 import json
 import re
+import signal
 import sys
 import tomllib
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterable, Sequence
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from .. import api
-from ..effects.base import Effect
-from ..errors import FireMaterialsError, slug
-from . import burning, export_command, files, listing, recipes, rendering
+import bpy
 
-LARGEST_PICTURE = 16_384
+from .. import api
+from ..errors import FireMaterialsError, slug
+from . import burning, commands, export_command, files, listing, recipes, rendering
+
+MOST_WORKERS = 64
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Returns 0 on success, 1 for a refused request, 2 for wrong usage and 130 when interrupted."""
+    """Returns 0 on success, 1 if refused, 2 for wrong usage, 3 if part of a batch failed and 130 if interrupted."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if bpy.app.binary_path and bpy.app.background:
+        # Blender's own handler would only cut the present render short.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        options = _parser().parse_args(arguments)
-        options.run(options)
+        options = _parser().parse_args(arguments, Namespace(given=arguments))
+        return options.run(options) or 0
     except SystemExit as usage:
         return int(usage.code or 0)
     except FireMaterialsError as error:
-        print(f"fire-materials: {error}", file=sys.stderr)
+        for line in str(error).splitlines():
+            print(f"fire-materials: {line}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
-    return 0
 
 
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("fire-materials", description="Fire and surface effects for Blender, with no window.")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    parser.add_argument("--as-worker", action="store_true", help=SUPPRESS)
+    chooser = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, run: Callable[[Namespace], None]) -> ArgumentParser:
-        made = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+    def command(name: str, run: Callable[[Namespace], int | None]) -> ArgumentParser:
+        made = chooser.add_parser(name, help=run.__doc__, description=run.__doc__)
         made.set_defaults(run=run)
         return made
 
@@ -47,22 +54,34 @@ def _parser() -> ArgumentParser:
     describe.add_argument("type", metavar="TYPE")
     describe.add_argument("--json", action="store_true", help="print JSON")
 
-    build = command("build", _build)
+    build = command("build", commands.build)
     build.add_argument("recipe", metavar="RECIPE", type=Path, help="a .toml or .json file")
-    build.add_argument("-o", "--output", required=True, type=_ending_in(".blend"), metavar="OUT.blend")
+    each = "{name} in the file's name writes a file for each entry"
+    build.add_argument("-o", "--output", required=True, type=_ending_in(".blend"), metavar="OUT.blend", help=each)
     build.add_argument("--into", type=Path, metavar="SCENE.blend", help="start from this file, with scripts off")
     build.add_argument("--in-place", action="store_true", help="allow the output to replace the --into file")
 
-    render, shot = command("render", _render), rendering.Shot()
+    render, shot = command("render", commands.render), rendering.Shot()
     render.add_argument("source", metavar="TYPE[/PRESET]|RECIPE")
-    render.add_argument("-o", "--output", required=True, type=_ending_in(*rendering.SUFFIXES), metavar="OUT")
+    render.add_argument("-o", "--output", required=True, type=_ending_in(*rendering.SUFFIXES), metavar="OUT", help=each)
+    render.add_argument("--sheet", action="store_true", help="write a contact sheet, with a cell for each entry")
     render.add_argument("--engine", type=str.lower, choices=rendering.ENGINES, default=shot.engine)
     render.add_argument("--set", action="append", default=[], type=_setting, metavar="KEY=VALUE", help="set a control")
-    render.add_argument("--size", type=_size, default=shot.size, metavar="WIDTHxHEIGHT")
+    render.add_argument("--size", type=_size, metavar="WIDTHxHEIGHT", help="default: 640, or 256 for a sheet's cells")
     render.add_argument("--samples", type=_between(int, 1, 4096), default=shot.samples)
     render.add_argument("--view", type=str.lower, choices=rendering.VIEWS, default=shot.view, help="view transform")
     render.add_argument("--frame", type=_between(int, 0, 1_000_000), default=shot.frame, help="the first frame")
     render.add_argument("--seconds", type=_between(float, 0.01, 600), default=shot.seconds, help="length of a clip")
+
+    library = command("library", commands.library)
+    library.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
+    library.add_argument("--size", type=_between(int, 32, 1024), help="render the thumbnails anew, this wide")
+
+    for batch in (build, render, library):
+        batch.add_argument("--workers", type=_between(int, 1, MOST_WORKERS), help="use this many other processes")
+        batch.add_argument("--shard", type=_shard, default=(1, 1), metavar="NUMBER/COUNT", help="do one share of it")
+        batch.add_argument("--report", type=_ending_in(".json"), metavar="REPORT.json", help="write what happened")
+        batch.add_argument("-q", "--quiet", action="store_true", help="print errors only")
 
     burn = command("burn", _burn)
     burn.add_argument("input", metavar="INPUT", type=Path, help="a picture, a movie, or frames such as shot_####.png")
@@ -90,32 +109,6 @@ def _describe(options: Namespace) -> None:
     print(json.dumps(described, indent=2) if options.json else listing.description_text(described))
 
 
-def _build(options: Namespace) -> None:
-    """Add a recipe's effects to a .blend file."""
-    entries = recipes.load(options.recipe)
-    into, output = options.into, options.output
-    if into and into.exists() and output.exists() and output.samefile(into) and not options.in_place:
-        raise FireMaterialsError(f"{output} is the input. Name another output, or pass --in-place.")
-    with files.quiet():
-        if into:
-            files.open_blend(into)
-        else:
-            files.start_empty()
-        effects = recipes.build(entries)
-        files.save_blend(output)
-    _report(effects, f"Wrote {output} with {len(effects)} new effect{'s' * (len(effects) != 1)}.")
-
-
-def _render(options: Namespace) -> None:
-    """Render an effect or a recipe on a lit stage, to .png, .mp4 or .webm."""
-    entries = _entries(options.source, dict(options.set))
-    shot = rendering.Shot(**{name: getattr(options, name) for name in rendering.Shot._fields})
-    with files.quiet():
-        rendering.stage(entries, shot, looping=options.output.suffix.lower() in rendering.VIDEO_FORMATS)
-        rendering.write(options.output)
-    print(f"Wrote {options.output}.")
-
-
 def _burn(options: Namespace) -> None:
     """Burn a picture, a sequence or a movie like paper, with no 3D render."""
     settings = dict(options.set)
@@ -127,17 +120,14 @@ def _burn(options: Namespace) -> None:
 
 
 def _entries(source: str, settings: dict[str, Any]) -> list[recipes.Entry]:
-    if Path(source).suffix.lower() in (".toml", ".json"):
-        return recipes.load(Path(source), settings)
-    name, _, preset = source.partition("/")
-    return [recipes.Entry(source, api.Request.parse(name, settings.pop("preset", preset or None), settings))]
+    return recipes.from_source(source, settings)
 
 
-def _report(effects: Iterable[Effect], summary: str) -> None:
-    for effect in effects:
-        for note in effect.notes:
-            print(note)
-    print(summary)
+def _shard(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise ArgumentTypeError("give NUMBER/COUNT, from 1/COUNT to COUNT/COUNT")
+    return int(found[1]), int(found[2])
 
 
 def _setting(text: str) -> tuple[str, Any]:
@@ -157,8 +147,8 @@ def _setting(text: str) -> tuple[str, Any]:
 def _size(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"(\d{1,9})(?:\s*x\s*(\d{1,9}))?", text.strip().lower())
     size = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
-    if not 4 <= min(size) <= max(size) <= LARGEST_PICTURE:
-        raise ArgumentTypeError(f"give WIDTHxHEIGHT, each from 4 to {LARGEST_PICTURE}")
+    if not 4 <= min(size) <= max(size) <= rendering.LARGEST_PICTURE:
+        raise ArgumentTypeError(f"give WIDTHxHEIGHT, each from 4 to {rendering.LARGEST_PICTURE}")
     return size
 
 

@@ -1,61 +1,216 @@
-"""A recipe: a TOML or JSON list of calls of `add`."""
+"""A recipe: a TOML or JSON list of calls of `add` and `material`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import bpy
+
 from .. import documents
 from ..api import Request
+from ..effects import placement, registry
 from ..effects.base import Effect
-from ..errors import FireMaterialsError, unknown
-from ..scene.transaction import atomic
+from ..effects.controls import Color
+from ..errors import FireMaterialsError, brief, slug, unknown
+from ..keyframes import TRANSFORMS
+from ..scene.transaction import atomic, created
+from . import variations
 
 MOST_EFFECTS = 20_000
+SUFFIXES = (".toml", ".json")
+_SECTIONS = ("effect", "material")
+_REFERENCES = {"parent": ("objects",), "collection": ("collections",), "target": ("objects", "collections")}
+_MOST_FAULTS = 20
 
 
 class Entry(NamedTuple):
     place: str
     request: Request
 
+    @property
+    def name(self) -> str:
+        return self.request.arguments.get("name") or f"{self.request.kind.type}_{self.request.preset}"
+
+
+def files_of(request: Request) -> list[Path]:
+    """Those that its controls read."""
+    named = (getattr(value, "path", value) for value in request.values.values())
+    paths = [path for path in named if isinstance(path, Path)]
+    return [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+
+
+class _Faults:
+    """Gathers errors, so that one run reports them all."""
+
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    @contextmanager
+    def at(self, place: str) -> Iterator[None]:
+        try:
+            yield
+        except FireMaterialsError as error:
+            self.found.append(f"{place}: {error}")
+            if len(self.found) == _MOST_FAULTS:
+                self.found.append("The rest was not checked.")
+                self.raise_any()
+
+    def raise_any(self) -> None:
+        if self.found:
+            raise FireMaterialsError("\n".join(self.found))
+
+
+class _Table:
+    """One [[effect]] or [[material]], before its variations are spelt out."""
+
+    def __init__(self, place: str, item: object, folder: Path, *, is_bare: bool) -> None:
+        self.place, self.folder, self.is_bare = place, folder, is_bare
+        given = documents.tidy_keys(item)
+        if "type" not in given:
+            raise FireMaterialsError('It needs a type, such as type = "toon_fire".')
+        self.kind = registry.named(given.pop("type"))
+        self.is_varied = any(key in given for key in variations.KEYS)
+        self.variations = variations.Variations(given, self._parse_varied, self._on_a_line, MOST_EFFECTS)
+        self.given = {key: value for key, value in given.items() if key not in variations.KEYS}
+
+    def request(self, given: dict[str, Any]) -> Request:
+        known = [*self.kind.controls.declared, *placement.ARGUMENTS, "preset", "keyframes"]
+        for key in given.keys() - known:
+            raise unknown(f"{self.kind.type} control", key, [*known, *variations.KEYS])
+        return checked(Request.parse(self.kind.type, given.pop("preset", None), given, self.folder), self.is_bare)
+
+    def entries(self) -> Iterator[Entry]:
+        digits = len(str(self.variations.count))
+        for number, varied in enumerate(self.variations, 1):
+            request = self.request(self.given | varied)
+            if not self.is_varied:
+                yield Entry(self.place, request)
+                continue
+            if "name" in self.kind.arguments and "name" not in varied:
+                request.arguments["name"] = f"{self.given.get('name') or self.kind.label} {number:0{digits}}"
+            yield Entry(f"{self.place}, variation {number}", request)
+
+    def _parse_varied(self, key: str, value: Any) -> Any:
+        request = self.request({key: value})
+        if key in TRANSFORMS:
+            return getattr(placement.resolve(request.arguments), key)
+        return request.values.get(key)
+
+    def _on_a_line(self, key: str) -> bool:
+        return key == "scale" or isinstance(self.kind.controls.declared.get(key), Color)
+
+
+def checked(request: Request, is_bare: bool = False) -> Request:
+    """Checks as much of its placement as needs no scene."""
+    placement.resolve({key: value for key, value in request.arguments.items() if key not in _REFERENCES})
+    for key, name in _references(request):
+        placement.parse_name(name, key)
+    if is_bare:
+        request.check_bare()
+    return request._replace(is_bare=is_bare)
+
+
+def _references(request: Request) -> Iterator[tuple[str, Any]]:
+    for key in _REFERENCES:
+        if (value := request.arguments.get(key)) is not None:
+            yield from ((key, name) for name in (value if key == "target" and isinstance(value, list) else [value]))
+
 
 def load(path: Path, overrides: Mapping[str, Any] | None = None) -> list[Entry]:
-    """Checks every entry. Objects are looked up later, since an entry may name an earlier one.
+    """Checks every entry. Objects are looked up later, by `check_names`.
 
     Each of the `overrides` goes to every entry whose type has that control.
     """
-    table = documents.read(path)
-    with documents.located(str(path)):
-        for key in table.keys() - {"effect"}:
-            raise unknown("key", key, ("effect", "format"))
-        listed = table.get("effect")
-        listed = [listed] if isinstance(listed, dict) else listed
-        if not isinstance(listed, list) or not listed:
-            raise FireMaterialsError("A recipe needs at least one [[effect]] table.")
-        if len(listed) > MOST_EFFECTS:
-            raise FireMaterialsError(f"A recipe holds at most {MOST_EFFECTS:,} effects, not {len(listed):,}.")
-    entries = [_entry(f"{path}: effect {number}", item, path.parent) for number, item in enumerate(listed, 1)]
+    faults, tables = _Faults(), []
+    for section, number, item in _items(path):
+        place = f"{path}: {section} {number}"
+        if isinstance(item, dict) and isinstance(item.get("name"), str):
+            place += f" ({brief(item['name'])})"
+        with faults.at(place):
+            tables.append(_Table(place, item, path.parent, is_bare=section == "material"))
+    _check_count(path, sum(table.variations.count for table in tables))
+    entries: list[Entry] = []
+    for table in tables:
+        before = len(faults.found)
+        for key, value in table.given.items():
+            with faults.at(table.place):
+                table.request({key: value})
+        if len(faults.found) == before:
+            with faults.at(table.place):
+                entries += table.entries()
+    faults.raise_any()
     for key, value in (overrides or {}).items():
         requests = [request for _, request in entries if key in request.kind.controls.declared]
         if not requests:
             raise unknown("control", key, {name for _, r in entries for name in r.kind.controls.declared})
         for request in requests:
             request.values.update(request.kind.controls.parse({key: value}))
+            request.tracks.pop(key, None)  # type: ignore[attr-defined]
     return entries
 
 
-def _entry(place: str, item: object, folder: Path) -> Entry:
-    with documents.located(place):
-        given = documents.tidy_keys(item)
-        if "type" not in given:
-            raise FireMaterialsError('It needs a type, such as type = "toon_fire".')
-        return Entry(place, Request.parse(given.pop("type"), given.pop("preset", None), given, folder))
+def _items(path: Path) -> list[tuple[str, int, object]]:
+    items: list[tuple[str, int, object]] = []
+    for section, listed in documents.read(path).items():
+        with documents.located(str(path)):
+            if section not in _SECTIONS:
+                raise unknown("key", section, (*_SECTIONS, "format"))
+        items += [(section, n, item) for n, item in enumerate(listed if isinstance(listed, list) else [listed], 1)]
+    if not items:
+        raise FireMaterialsError(f"{path}: A recipe needs at least one [[effect]] or [[material]] table.")
+    _check_count(path, len(items))
+    return items
 
 
-def build(entries: list[Entry]) -> list[Effect]:
-    """Adds them all to the current scene, or none."""
+def _check_count(path: Path, count: int) -> None:
+    if count > MOST_EFFECTS:
+        raise FireMaterialsError(f"{path}: A recipe makes at most {MOST_EFFECTS:,} effects and materials.")
+
+
+def from_source(source: str, settings: Mapping[str, Any], *, every_preset: bool = False) -> list[Entry]:
+    """The entries of a recipe, or of TYPE or TYPE/PRESET."""
+    if Path(source).suffix.lower() in SUFFIXES:
+        return load(Path(source), settings)
+    name, _, preset = source.partition("/")
+    given = dict(settings)
+    chosen = given.pop("preset", preset or None)
+    presets = registry.named(name).shelf().names() if chosen is None and every_preset else [chosen]
+    return [Entry(f"{slug(name)}/{p}" if p else source, checked(Request.parse(name, p, given))) for p in presets]
+
+
+def check_names(entries: Iterable[Entry], *, in_order: bool = True) -> None:
+    """Each object and collection must be in the open file or, `in_order`, be an earlier entry."""
+    faults = _Faults()
+    known = {kind: set(getattr(bpy.data, kind).keys()) for kind in ("objects", "collections")}
+    for place, request in entries:
+        for key, name in _references(request):
+            if isinstance(name, str) and not any(name in known[kind] for kind in _REFERENCES[key]):
+                with faults.at(place):
+                    choices = [other for kind in _REFERENCES[key] for other in known[kind]]
+                    hint = "" if choices else " The file is empty: to add to a scene, use build with --into."
+                    raise FireMaterialsError(f"{unknown(key, name, choices)}{hint}")
+        if in_order and not request.is_bare:
+            known["objects"].add(request.arguments.get("name") or request.kind.label)
+    faults.raise_any()
+
+
+def add_collections(entries: Iterable[Entry]) -> None:
+    """For a new file, which has none of those that the entries go into."""
+    for name in dict.fromkeys(filter(None, (request.arguments.get("collection") for _, request in entries))):
+        bpy.context.scene.collection.children.link(created(bpy.data.collections.new(name)))  # type: ignore[union-attr]
+
+
+def build(entries: list[Entry], step: Callable[[], object] = lambda: None) -> list[Effect]:
+    """Adds them all to the current file, or none. Returns the effects. `step` is called after each entry."""
+    check_names(entries)
     effects = []
     with atomic():
         for place, request in entries:
             with documents.located(place):
-                effects.append(request.add())
+                if request.is_bare:
+                    request.material().use_fake_user = True
+                else:
+                    effects.append(request.add())
+            step()
     return effects

@@ -1,7 +1,9 @@
 """Renders effects on the preview stage, as a still or a clip."""
 
 import shutil
-from collections.abc import Iterator
+import signal
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,6 +12,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from .. import compat, documents
+from ..api import Request
 from ..effects.base import Effect
 from ..errors import FireMaterialsError
 from ..scene.stage import Stage
@@ -20,6 +23,8 @@ VIEWS = {"standard": "Standard", "agx": "AgX"}
 VIDEO_FORMATS = {".mp4": ("MPEG4", "H264"), ".webm": ("WEBM", "WEBM")}
 PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".tif": "TIFF", ".tiff": "TIFF", ".exr": "OPEN_EXR"}
 SUFFIXES = (".png", *VIDEO_FORMATS)
+LARGEST_PICTURE = 16_384
+_NAMES_IN_A_SCENE = ("vertex_group", "strip", "bake")
 
 
 class Shot(NamedTuple):
@@ -34,6 +39,9 @@ class Shot(NamedTuple):
 def stage(entries: list[recipes.Entry], shot: Shot, *, looping: bool = False) -> list[Effect]:
     """Replaces the open file with a lit stage that holds the effects."""
     files.start_empty()
+    # Copies, since the stage fills them in. A bare material is shown as its effect.
+    entries = [recipes.Entry(place, _staged_copy(request)) for place, request in entries]
+    recipes.add_collections(entries)
     scene: Any = bpy.context.scene
     scene.render.resolution_x, scene.render.resolution_y = shot.size
     scene.frame_start = scene.frame_current = shot.frame
@@ -45,15 +53,45 @@ def stage(entries: list[recipes.Entry], shot: Shot, *, looping: bool = False) ->
         # A burn brings a subject of its own only where there is no other.
         if request not in burns or len(burns) == len(entries):
             request.kind.dress_stage(dressed, request.arguments)
+        if request.values.get("spread", "auto") != "auto" and "target" not in request.arguments:
+            request.arguments["target"] = dressed.add_crate()
         if looping and "loop_seconds" in request.kind.controls.declared:
             request.values.setdefault("loop_seconds", frames / scene.render.fps)
     effects = recipes.build(entries)
     for (_, request), effect in zip(entries, effects, strict=True):
-        if looping and frames > 1 and request in burns and "amount" not in request.values:
+        if looping and frames > 1 and request in burns and "amount" not in {*request.values, *request.tracks}:
             effect.animate()  # type: ignore[attr-defined]
     dressed.frame(shot.size[0] / shot.size[1])
     configure(scene, shot)
     return effects
+
+
+def _staged_copy(request: Request) -> Request:
+    return request._replace(values=dict(request.values), arguments=dict(request.arguments), is_bare=False)
+
+
+def alone(entry: recipes.Entry) -> recipes.Entry:
+    """Without its place in a scene, for a stage of its own."""
+    place, request = entry
+    arguments = {key: value for key, value in request.arguments.items() if key in ("name", "rotation", "scale")}
+    values = {key: value for key, value in request.values.items() if key not in _NAMES_IN_A_SCENE}
+    if request.arguments.get("target") is not None:
+        arguments = {key: value for key, value in arguments.items() if key == "name"}
+        if "spread" in request.kind.controls.declared:
+            values["spread"] = values.get("spread") if values.get("spread") in ("skin", "tops") else "surface"
+    tracks = {key: track for key, track in request.tracks.items() if key != "location"}
+    return recipes.Entry(place, request._replace(arguments=arguments, values=values, tracks=tracks))
+
+
+def label(text: str) -> None:
+    """Writes it in the corner of the current scene's pictures."""
+    render: Any = bpy.context.scene.render  # type: ignore[union-attr]
+    for name in dir(render):
+        if name.startswith("use_stamp_"):
+            setattr(render, name, name == "use_stamp_note")
+    render.use_stamp, render.stamp_note_text = True, text
+    render.stamp_font_size = min(64, max(9, render.resolution_x // 20))
+    render.stamp_foreground, render.stamp_background = (1, 1, 1, 1), (0, 0, 0, 0.6)
 
 
 def configure(scene: Any, shot: Shot) -> None:
@@ -72,6 +110,40 @@ def write(path: Path) -> None:
     """Renders the current scene: one frame to a picture, or its frame range to a video."""
     with documents.replacing(path) as draft, _rendered(path.suffix.lower(), numbered=False) as [result]:
         shutil.copyfile(result, draft)
+
+
+@contextmanager
+def after_each_frame(step: Callable[[], object]) -> Iterator[None]:
+    handler: Any = bpy.app.handlers.persistent(lambda *_: step())
+    bpy.app.handlers.render_post.append(handler)
+    try:
+        yield
+    finally:
+        bpy.app.handlers.render_post.remove(handler)
+
+
+@contextmanager
+def _interrupt_held() -> Iterator[None]:
+    """Blender would swallow a KeyboardInterrupt raised inside a render, so it is raised afterwards."""
+    if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+
+    def hold(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        print("Stopping after this render. Interrupt again to stop now.", file=sys.stderr)
+
+    signal.signal(signal.SIGINT, hold)
+    try:
+        yield
+    finally:
+        if signal.signal(signal.SIGINT, signal.default_int_handler) is not hold:
+            raise KeyboardInterrupt
+
+
+def check_video_size(size: tuple[int, int]) -> None:
+    if size[0] % 2 or size[1] % 2:
+        raise FireMaterialsError("A video needs an even width and height.")
 
 
 def write_frames(paths: list[Path]) -> None:
@@ -94,15 +166,15 @@ def _rendered(suffix: str, *, numbered: bool) -> Iterator[list[Path]]:
     video = VIDEO_FORMATS.get(suffix)
     compat.set_file_format(render.image_settings, "FFMPEG" if video else PICTURE_FORMATS[suffix])
     if video:
-        if render.resolution_x % 2 or render.resolution_y % 2:
-            raise FireMaterialsError("A video needs an even width and height.")
+        check_video_size((render.resolution_x, render.resolution_y))
         render.ffmpeg.format, render.ffmpeg.codec = video
         render.ffmpeg.constant_rate_factor = "HIGH"
     # Blender reads # and {} in an output path as patterns, so it gets a plain name elsewhere.
     with TemporaryDirectory() as folder:
         render.filepath = str(Path(folder, f"render{'#' * 7 * numbered}{suffix}"))
         try:
-            bpy.ops.render.render(animation=numbered or bool(video), write_still=True)
+            with _interrupt_held():
+                bpy.ops.render.render(animation=numbered or bool(video), write_still=True)
         except RuntimeError as error:
             raise FireMaterialsError(f"The render failed. {str(error).strip()}") from error
         yield sorted(Path(folder).iterdir())

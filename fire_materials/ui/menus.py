@@ -15,6 +15,10 @@ class FIRE_MATERIALS_MT_add(bpy.types.Menu):
         for kind in registry.types().values():
             for index in range(len(kind.buttons)):
                 add_button(self.layout, kind, index)
+        layout: Any = self.layout
+        layout.separator()
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator("fire_materials.build_library")
 
 
 class FIRE_MATERIALS_MT_effect(bpy.types.Menu):
@@ -24,7 +28,7 @@ class FIRE_MATERIALS_MT_effect(bpy.types.Menu):
         layout: Any = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator_menu_enum("fire_materials.apply_preset", "preset")
-        for name in ("save_preset", "copy_to_selected", "make_unique", "remove"):
+        for name in ("save_preset", "copy_to_selected", "make_unique", "remove", "write_recipe"):
             layout.operator(f"fire_materials.{name}")
 
 

@@ -9,6 +9,7 @@ from ..effects.base import Effect
 from ..scene import settings
 from ..scene.checks import CHECKS
 from .add_operator import preset_items
+from .batch_operators import dropped_burn
 from .burn_operators import BURN, active_strip, draw_reveal_buttons
 from .common import current_effects
 from .effect_layout import draw_effect
@@ -92,6 +93,16 @@ def draw_effects(layout: Any, effects: list[Effect]) -> None:
                 draw_reveal_buttons(body, effect)
 
 
+class FIRE_MATERIALS_PT_batch(_Sidebar):
+    bl_label = "Library and Recipes"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.operator("fire_materials.build_library", icon="ASSET_MANAGER")
+        layout.operator("fire_materials.write_recipe", icon="FILE_TEXT")
+
+
 def _burns(scene: Any) -> list[Any]:
     return list(registry.named(BURN).on_scene(scene))
 
@@ -107,6 +118,9 @@ class FIRE_MATERIALS_PT_compositor(_Sidebar):
     def draw(self, context: Any) -> None:
         if burns := [burn for burn in _burns(context.scene) if burn.node]:
             draw_effects(self.layout, burns)
+        elif dropped_burn(context.scene):
+            layout: Any = self.layout
+            layout.operator("fire_materials.adopt_burn")
         else:
             _draw_thumbnails(self.layout, registry.named(BURN))
 

@@ -4,7 +4,17 @@ from typing import Any
 
 import bpy
 
-from . import add_operator, burn_operators, effect_operators, export_panel, menus, panels, preset_operators, thumbnails
+from . import (
+    add_operator,
+    batch_operators,
+    burn_operators,
+    effect_operators,
+    export_panel,
+    menus,
+    panels,
+    preset_operators,
+    thumbnails,
+)
 
 CLASSES: tuple[Any, ...] = (
     add_operator.FIRE_MATERIALS_OT_add,
@@ -24,12 +34,16 @@ CLASSES: tuple[Any, ...] = (
     burn_operators.FIRE_MATERIALS_OT_burn_strip,
     burn_operators.FIRE_MATERIALS_OT_reveal_movie,
     burn_operators.FIRE_MATERIALS_OT_reveal_scene,
+    batch_operators.FIRE_MATERIALS_OT_write_recipe,
+    batch_operators.FIRE_MATERIALS_OT_build_library,
+    batch_operators.FIRE_MATERIALS_OT_adopt_burn,
     panels.FIRE_MATERIALS_PT_add,
     panels.FIRE_MATERIALS_PT_check,
     panels.FIRE_MATERIALS_PT_effect,
     panels.FIRE_MATERIALS_PT_compositor,
     panels.FIRE_MATERIALS_PT_sequencer,
     *export_panel.CLASSES,
+    panels.FIRE_MATERIALS_PT_batch,
     menus.FIRE_MATERIALS_MT_add,
     menus.FIRE_MATERIALS_MT_effect,
 )

@@ -1,5 +1,6 @@
 """A fire's thin material: a group that holds the controls, a colour ramp, and a surface."""
 
+from array import array
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
@@ -10,7 +11,7 @@ from ...graph.groups import Graph, label_of
 from ...graph.sources import ramp
 from ...scene import parts, stamps
 from ...scene.drivers import Source
-from ...scene.slots import RampSlot, Slot, change, socket_slot
+from ...scene.slots import RampSlot, Slot, plain, socket_slot
 from ...scene.transaction import assign, created
 from ..controls import Control, Controls, Picture, Ramp
 from .surface import Form, fire_surface
@@ -57,27 +58,33 @@ class FireMaterial:
             data.diffuse_color = _SOLID_VIEW_COLOR
             return parts.unlit(data, two_sided=form != "hull")
 
-        if form != "hull" or not front.is_shareable:
+        if front.is_shareable:
+            # Copying is one step, where building is fifty that each look over the whole file.
+            # The template has no users, so it is never saved.
+            template = parts.shared(bpy.data.materials, f".{front.name} {form}", f"{form} {front!r}", build)
+            made = cls(parts.part(template.copy()))
+            made.data.name = name
+        else:
             made = cls(build(name))
-            made._write(controls, values)
-            return made
-        # Copying is one step, where building is fifty that each look over the whole file.
-        # The template has no users, so it is never saved.
-        template = parts.shared(bpy.data.materials, f".{front.name}", repr(front), build)
-        settings = repr({**values, "seed": None})
-        if stamps.field(template, "settings") != settings:
-            cls(template)._write(controls, values)
-            template[stamps.KEY]["settings"] = settings
-        made = cls(parts.part(template.copy()))
-        made.data.name = name
-        made._write(controls, {"seed": values["seed"]})
+        made._fill(controls, values)
         return made
 
-    def _write(self, controls: type[Controls], values: Mapping[str, Any]) -> None:
-        for name, value in values.items():
-            control = controls.declared[name]
-            if not control.is_option and (slot := self.slot(control)):
-                change(slot, value)
+    def _fill(self, controls: type[Controls], values: Mapping[str, Any]) -> None:
+        """For a new material. A plain write makes Blender look over every tree in the file, and a bulk one does not."""
+        assert self.front is not None and self.ramp is not None
+        by_label = {control.label: values[name] for name, control in controls.declared.items() if control.socket}
+        numbers: list[float] = []
+        for socket in self.front.inputs:
+            value = by_label[socket.name] if socket.name in by_label else plain(socket.default_value)
+            numbers += value if isinstance(value, tuple) else (value,)
+        self.front.inputs.foreach_set("default_value", array("f", numbers))
+        colors, ramp = values["colors"], self.ramp.color_ramp
+        if ramp.interpolation != colors["interpolation"].upper():
+            ramp.interpolation = colors["interpolation"].upper()
+        while len(ramp.elements) < len(colors["stops"]):
+            ramp.elements.new(1)
+        ramp.elements.foreach_set("position", [position for position, _ in colors["stops"]])
+        ramp.elements.foreach_set("color", [part for _, color in colors["stops"] for part in color])
 
     def slot(self, control: Control[Any]) -> Slot | None:
         if isinstance(control, Ramp):

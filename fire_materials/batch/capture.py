@@ -1,0 +1,189 @@
+"""Writes a scene's effects out as a recipe that rebuilds them."""
+
+import json
+import os
+from contextlib import ExitStack
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from .. import documents, keyframes
+from ..effects import base, targets
+from ..effects.base import Effect
+from ..effects.layered_planes.effect import LayeredPlanes
+from ..effects.layered_planes.geometry import Base
+from ..effects.surface import SurfaceEffect
+from ..errors import FireMaterialsError
+from ..scene import stamps
+from ..scene.slots import plain
+from . import jobs, recipes
+
+_NEUTRAL = {"location": (0, 0, 0), "rotation": (0, 0, 0), "scale": (1, 1, 1)}
+
+
+def write(scene: Any, path: Path) -> list[str]:
+    """Returns what to tell the user."""
+    effects = sorted(base.in_scene(scene), key=lambda effect: effect.order)
+    if not effects:
+        raise FireMaterialsError("This scene has no effects to write.")
+    if path.suffix.lower() not in recipes.SUFFIXES:
+        raise FireMaterialsError("A recipe's name must end in .toml or .json.")
+    capture = _Capture(scene, path.absolute())
+    tables = []
+    for effect in effects:
+        with documents.located(repr(effect.name)):
+            tables.append(capture.table(effect))
+    tables = _parents_first(tables)
+    if path.suffix.lower() == ".json":
+        text = json.dumps({"format": stamps.FORMAT, "effect": tables}, indent=2, ensure_ascii=False) + "\n"
+    else:
+        text = f"format = {stamps.FORMAT}\n" + "".join(map(_toml, tables))
+    with ExitStack() as stack:
+        stack.enter_context(documents.replacing(path)).write_text(text, encoding="utf-8")
+        for image, file in capture.images.items():
+            _save_image(image, stack.enter_context(documents.replacing(file)))
+    return [f"Wrote {len(tables)} effect{'s' * (len(tables) != 1)} to {path.name}.", *dict.fromkeys(capture.notes)]
+
+
+def _toml(table: dict[str, Any]) -> str:
+    text = "\n[[effect]]\n" + documents.toml_table({k: v for k, v in table.items() if k != "keyframes"})
+    return text + ("[effect.keyframes]\n" + documents.toml_table(table["keyframes"]) if "keyframes" in table else "")
+
+
+def _parents_first(tables: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Otherwise the order stays, since a toon surface reads the lights of the fires before it."""
+    numbers = {table.get("name"): number for number, table in enumerate(tables)}
+    needs = {
+        number: {numbers[name] for name in (table.get("parent", ""), *table.get("target", ())) if name in numbers}
+        - {number}
+        for number, table in enumerate(tables)
+    }
+    levels: dict[int, int] = {}
+    try:
+        for number in TopologicalSorter(needs).static_order():
+            levels[number] = max((levels[other] + 1 for other in needs[number]), default=0)
+    except CycleError as error:
+        raise FireMaterialsError("Two effects depend on each other, so no recipe can add them in turn.") from error
+    return [tables[number] for number in sorted(needs, key=lambda n: (tables[n]["type"] == "toon_surface", levels[n]))]
+
+
+class _Capture:
+    def __init__(self, scene: Any, path: Path) -> None:
+        self.scene, self.path = scene, path
+        self.notes: list[str] = []
+        self.images: dict[Any, Path] = {}
+        """Those to save beside the recipe, because no file holds them as they are."""
+
+    def table(self, effect: Effect) -> dict[str, Any]:
+        # The user's own preset may be missing where the recipe is built.
+        preset = effect.preset if effect.preset in effect.shelf().built_in() else effect.default_preset
+        table = {"type": effect.type, "preset": preset, **self._placement(effect)}
+        values = effect.values()
+        stock = effect.controls.defaults() | effect.shelf().load(preset).values
+        # A stack suits unnamed controls to its image or model, so there all are named.
+        names_all = isinstance(effect, LayeredPlanes) and (values["image"] or values["bake"] != "off")
+        tracks = {}
+        for name in keyframes.keyable(type(effect)):
+            is_placed = name not in _NEUTRAL or "target" not in table
+            if is_placed and (slot := keyframes.slot_of(effect, name)) and (keys := keyframes.read(slot)):
+                tracks[name] = [key if key.interpolation != "bezier" else key[:2] for key in keys]
+        for name, value in values.items():
+            if value is None or name in tracks:
+                continue
+            if isinstance(value, bpy.types.ID | Path):
+                table[name] = self._reference(value)
+            elif (value := effect.controls.declared[name].parse(value)) != stock[name] or name == "seed" or names_all:
+                table[name] = value
+        return table | ({"keyframes": tracks} if tracks else {})
+
+    def _placement(self, effect: Effect) -> dict[str, Any]:
+        followed, placed = _followed(effect), _placed(effect)
+        table: dict[str, Any] = {"name": placed.name if placed else effect.name}
+        if followed:
+            table["target"] = [item.name for item in followed]
+        if followed == [effect.carrier]:
+            del table["name"]
+        if placed is None:
+            return table
+        collections = (item.name for item in placed.users_collection if item != self.scene.collection)
+        found = {"collection": next(collections, None), "parent": placed.parent and placed.parent.name}
+        if placed.constraints or placed.parent_type != "OBJECT":
+            self.notes.append(f"{placed.name!r} has a constraint or a bone or vertex parent, which a recipe lacks.")
+        found |= {key: value for key, value in self._transform(placed).items() if value != _NEUTRAL[key]}
+        return table | {key: value for key, value in found.items() if value and key in effect.arguments}
+
+    def _transform(self, item: Any) -> dict[str, Any]:
+        is_offset = item.parent and (item.matrix_parent_inverse != Matrix() or item.parent_type != "OBJECT")
+        parts = (item.location, item.rotation_euler, item.scale)
+        if is_offset or item.rotation_mode != "XYZ":
+            bpy.context.view_layer.update()  # type: ignore[union-attr]
+            local = item.parent.matrix_world.inverted_safe() @ item.matrix_world if is_offset else item.matrix_basis
+            location, turn, scale = local.decompose()
+            parts = (location, turn.to_euler(), scale)
+            if item.animation_data and item.animation_data.action:
+                self.notes.append(f"Check the motion of {item.name!r}: it has a parent inverse or no XYZ rotation.")
+        # A keyed scale may stand at zero, which cannot be added.
+        return {key: plain(part) for key, part in zip(_NEUTRAL, parts, strict=True) if key != "scale" or all(part)}
+
+    def _reference(self, value: Any) -> Any:
+        if isinstance(value, bpy.types.Scene):
+            return {"scene": value.name}
+        path = value if isinstance(value, Path) else self._file_of(value)
+        try:
+            return Path(os.path.relpath(path.resolve(), self.path.parent.resolve())).as_posix()
+        except ValueError:  # On another drive.
+            return path.as_posix()
+
+    def _file_of(self, image: Any) -> Path:
+        path = Path(bpy.path.abspath(image.filepath, library=image.library))
+        packed = image.packed_file
+        if path.is_file() and not image.is_dirty and (not packed or packed.data == path.read_bytes()):
+            return path
+        if not image.size[0]:
+            raise FireMaterialsError(f"The file of the image {image.name!r} is missing.")
+        if image not in self.images:
+            suffix = path.suffix if _is_packed_file(image) else ".exr" if image.is_float else ".png"
+            pattern = self.path.with_name(f"{self.path.stem}_images") / f"{jobs.NAME}{suffix}"
+            names = [Path(other.name).stem for other in (*self.images, image)]
+            self.images[image] = jobs.outputs(pattern, names)[-1]
+        return self.images[image]
+
+
+def _is_packed_file(image: Any) -> bool:
+    return bool(image.packed_file and not image.is_dirty and Path(image.filepath).suffix)
+
+
+def _save_image(image: Any, path: Path) -> None:
+    if _is_packed_file(image):
+        path.write_bytes(image.packed_file.data)
+        return
+    # Saving the image itself would mark unsaved painting as saved.
+    copy: Any = bpy.data.images.new("Copy", *image.size, alpha=True, float_buffer=image.is_float)
+    try:
+        copy.colorspace_settings.name = image.colorspace_settings.name
+        copy.pixels.foreach_set(image.pixels[:])
+        copy.file_format = "OPEN_EXR" if image.is_float else "PNG"
+        copy.save(filepath=str(path))
+    except RuntimeError as error:
+        raise FireMaterialsError(f"Cannot write the image {image.name!r}. {str(error).strip()}") from error
+    finally:
+        bpy.data.images.remove(copy)
+
+
+def _followed(effect: Effect) -> list[Any]:
+    """The `target` that it was added with."""
+    if isinstance(effect, SurfaceEffect):
+        return [item for item in effect.objects if stamps.field(item, "serves") != effect.carrier]
+    if isinstance(effect, LayeredPlanes):
+        return [effect.carrier] if stamps.field(effect.carrier, "base") == Base.SURFACE.value else effect.sources
+    return targets.of(effect.carrier) if effect.object else []
+
+
+def _placed(effect: Effect) -> Any:
+    """The object that adding it makes, or None."""
+    if isinstance(effect, SurfaceEffect):
+        return None if _followed(effect) else effect.object
+    return None if _followed(effect) == [effect.carrier] else effect.object

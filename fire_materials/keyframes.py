@@ -1,0 +1,148 @@
+"""Keyframes as plain data: the `keyframes` argument of `add`, and of a recipe's entries."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from . import documents
+from .effects import placement
+from .effects.base import Effect
+from .errors import FireMaterialsError, brief, slug, unknown
+from .scene.slots import PropertySlot, RampSlot, Slot, change, plain
+from .scene.transaction import created
+
+TRANSFORMS = {"location": "location", "rotation": "rotation_euler", "scale": "scale"}
+INTERPOLATIONS = ("bezier", "linear", "constant")
+MOST_KEYS = 10_000
+_LAST_FRAME = 1_048_574
+
+
+class Key(NamedTuple):
+    frame: float
+    value: Any
+    interpolation: str = INTERPOLATIONS[0]
+
+
+def keyable(kind: type[Effect]) -> list[str]:
+    controls = (name for name, control in kind.controls.declared.items() if control.describe()["keyframes"])
+    return [*controls, *(name for name in TRANSFORMS if name in kind.arguments)]
+
+
+def parse(kind: type[Effect], given: object) -> dict[str, list[Key]]:
+    tracks = {}
+    with documents.located("keyframes"):
+        for name, keys in documents.tidy_keys(given).items():
+            if name not in keyable(kind):
+                if name in kind.controls.declared:
+                    raise FireMaterialsError(f"{name} takes no keyframes.")
+                raise unknown(f"{kind.type} control", name, keyable(kind))
+            tracks[name] = _track(kind, name, keys)
+    return tracks
+
+
+def _track(kind: type[Effect], name: str, given: Any) -> list[Key]:
+    listed = list(given.items()) if isinstance(given, Mapping) else given
+    if not isinstance(listed, list | tuple) or not 1 <= len(listed) <= MOST_KEYS:
+        raise FireMaterialsError(f"{name} needs 1 to {MOST_KEYS:,} keys, such as [[1, 0], [24, 1]].")
+    keys = []
+    for item in listed:
+        if not isinstance(item, list | tuple) or len(item) not in (2, 3):
+            raise FireMaterialsError(f"A key of {name} must be [frame, value], not {brief(item)}.")
+        frame, value, interpolation = Key(*item)
+        if slug(interpolation) not in INTERPOLATIONS:
+            raise unknown(f"interpolation of {name}", interpolation, INTERPOLATIONS)
+        if name in TRANSFORMS:
+            # An object may grow from nothing, though it cannot be added so.
+            is_nothing = name == "scale" and value in (0, [0, 0, 0], (0, 0, 0))
+            value = (0.0,) * 3 if is_nothing else getattr(placement.resolve({name: value or ""}), name)
+        else:
+            value = kind.controls.declared[name].parse(value)
+        keys.append(Key(_frame(frame, name), value, slug(interpolation)))
+    if len({key.frame for key in keys}) < len(keys):
+        raise FireMaterialsError(f"{name} has two keys on one frame.")
+    if len({len(key.value["stops"]) for key in keys if isinstance(key.value, dict)}) > 1:
+        raise FireMaterialsError(f"Every key of {name} needs the same number of stops.")
+    return sorted(keys, key=lambda key: key.frame)
+
+
+def _frame(given: Any, name: str) -> float:
+    """The keys of a TOML or JSON table are text."""
+    try:
+        if not isinstance(given, bool) and abs(frame := float(given)) <= _LAST_FRAME:
+            return frame
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise FireMaterialsError(f"A frame of {name} must be a number within Blender's range, not {brief(given)}.")
+
+
+def slot_of(effect: Effect, name: str) -> Slot | None:
+    if name in TRANSFORMS:
+        return effect.object and PropertySlot(effect.object, TRANSFORMS[name])
+    return effect.slot(effect.controls.declared[name])
+
+
+def write(tracks: Mapping[str, list[Key]], find_slot: Callable[[str], Slot | None], frame: float) -> None:
+    """Leaves each control at its value for `frame`."""
+    for name, keys in tracks.items():
+        slot = find_slot(name)
+        if slot is None:
+            raise FireMaterialsError(f"keyframes: nothing here holds {name}, so it cannot be keyed.")
+        had_action = _action(slot) is not None
+        for key in keys:
+            change(slot, key.value)
+            slot.keyframe(key.frame)
+        if not had_action:
+            created(_action(slot))
+        interpolations = {round(key.frame, 2): key.interpolation.upper() for key in keys}
+        curves = list(_curves(slot))
+        for point in (point for curve in curves for point in curve.keyframe_points):
+            point.interpolation = interpolations.get(round(point.co.x, 2), point.interpolation)
+        if not isinstance(slot, RampSlot):
+            slot.write(_value_at(slot, curves, frame))
+
+
+def read(slot: Slot) -> list[Key]:
+    """Handles are not kept, and an easing reads as bezier."""
+    curves = list(_curves(slot))
+    points = {point.co.x: point.interpolation.lower() for curve in curves for point in curve.keyframe_points}
+    return [
+        Key(plain(frame), _value_at(slot, curves, frame), how if how in INTERPOLATIONS else INTERPOLATIONS[0])
+        for frame, how in sorted(points.items())
+    ]
+
+
+def _owner(slot: Any) -> Any:
+    return slot.node.color_ramp if isinstance(slot, RampSlot) else slot.owner
+
+
+def _action(slot: Slot) -> Any:
+    return getattr(_owner(slot).id_data.animation_data, "action", None)
+
+
+def _curves(slot: Any) -> Iterator[Any]:
+    from bpy_extras.anim_utils import action_get_channelbag_for_slot
+
+    action, owner = _action(slot), _owner(slot)
+    bag = action and action_get_channelbag_for_slot(action, owner.id_data.animation_data.action_slot)
+    if not bag:
+        return
+    if isinstance(slot, RampSlot):
+        paths = {stop.path_from_id(part) for stop in owner.elements for part in ("position", "color")}
+    else:
+        paths = {owner.path_from_id() + slot.path if slot.custom_name else owner.path_from_id(slot.path)}
+    yield from (curve for curve in bag.fcurves if curve.data_path in paths and not curve.mute)
+
+
+def _value_at(slot: Slot, curves: list[Any], frame: float) -> Any:
+    def evaluated(value: Any, path: str | None = None) -> Any:
+        keyed = {c.array_index: plain(c.evaluate(frame)) for c in curves if path in (None, c.data_path)}
+        if isinstance(value, tuple):
+            return tuple(keyed.get(index, part) for index, part in enumerate(value))
+        return type(value)(keyed.get(0, value))
+
+    if not isinstance(slot, RampSlot):
+        return evaluated(slot.read())
+    stops = tuple(
+        tuple(evaluated(plain(getattr(stop, part)), stop.path_from_id(part)) for part in ("position", "color"))
+        for stop in _owner(slot).elements
+    )
+    return slot.read() | {"stops": stops}
