@@ -1,4 +1,9 @@
 """Game-quality fire and surface effects for Blender, as native nodes."""
+# ruff: noqa: E402
+
+from . import chatter
+
+chatter.load_bpy()
 
 from .api import add, delete_preset, describe, effects, material, presets, rename_preset, types
 from .effects.base import Effect

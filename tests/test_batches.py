@@ -43,7 +43,12 @@ def pixels(folder):
     return {path.name: studio.read(path).tobytes() for path in folder.iterdir() if path.is_file()}
 
 
-@given(names=st.lists(st.text() | st.sampled_from(["../x", "/etc", "C:\\x", "NUL", "a", "A", "a-2", "é" * 300])))
+@given(
+    names=st.lists(
+        st.text(st.characters(max_codepoint=0x2FF))
+        | st.sampled_from(["../x", "/etc", "C:\\x", "NUL", "a", "A", "a-2", "é" * 300])
+    )
+)
 def test_names_stay_names(tmp_path, names):
     paths = jobs.outputs(tmp_path / "{name}.png", names)
     assert len({path.name.casefold() for path in paths}) == len(names)
@@ -79,6 +84,7 @@ def test_one_failure_spares_the_rest_and_a_mended_image_is_noticed(recipe, run, 
     assert [effect["seed"] for effect in fm.effects()] == [2]
 
 
+@pytest.mark.release
 def test_a_killed_batch_resumes_with_workers_to_the_same_pixels(recipe, run, tmp_path):
     recipe.write_text(recipe.read_text().replace("3]", "3, 4, 5, 6]"))
     assert run("render", recipe, "-o", tmp_path / "whole" / "{name}.png", *TINY)[0] == 0

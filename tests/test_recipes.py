@@ -107,7 +107,7 @@ def test_every_fault_is_reported_at_once(load):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (FIRE + "variation = 3", "Did you mean 'variations'"),
+        (FIRE + "variatons = 3", "Did you mean 'variations'"),
         (FIRE + "variations = 20001", "from 1 to 20,000"),
         (FIRE + "variations = 20000\nvary.seed = [1, 2]", "at most 20,000"),
         (FIRE + "vary.speed = [1, 99]", "vary: speed must be a number from 0 to 20"),

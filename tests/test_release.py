@@ -59,6 +59,53 @@ def test_render_works_once_installed(source, packages, tmp_path):
     assert shows_fire(tmp_path / "fire.png")
 
 
+def scene_in(path):
+    bpy.ops.wm.open_mainfile(filepath=str(path))
+    effects = [(e.name, e.object and e.object.matrix_basis.copy(), e.values()) for e in fm.effects()]
+    return effects, studio.inventory()
+
+
+def test_a_recipe_gives_the_same_scene_and_pixels_through_both_doors(blender, tmp_path):
+    recipe = tmp_path / "recipe.toml"
+    recipe.write_text(
+        "[[effect]]\ntype = 'flame'\nvariations = 2\nvary.speed = {from = 1, to = 2}\n"
+        "vary.location = {from = [0, 0, 0], to = [3, 3, 0]}\n[[material]]\ntype = 'toon_fire'\n"
+    )
+    pictures = ("render", recipe, *SMALL, "-o")
+    for folder, call in (
+        (tmp_path / "module", lambda *rest: run(sys.executable, "-m", "fire_materials", *rest, cwd=studio.ROOT)),
+        (tmp_path / "executable", lambda *rest: blender("--background", "--command", "fire_materials", *rest)),
+    ):
+        call("build", recipe, "-o", folder / "out.blend")
+        call(*pictures, folder / "{name}.png", "--workers", 1)
+    assert scene_in(tmp_path / "module" / "out.blend") == scene_in(tmp_path / "executable" / "out.blend")
+    first, second = (studio.read(tmp_path / door / "Flame_2.png") for door in ("module", "executable"))
+    assert studio.difference(first, second) < 0.002
+
+
+def test_the_button_builds_and_registers_the_whole_library(blender, tmp_path):
+    press = (
+        f"import bpy; bpy.ops.fire_materials.build_library(directory={str(tmp_path)!r}); "
+        "print('Registered', *(item.path for item in bpy.context.preferences.filepaths.asset_libraries))"
+    )
+    assert str(tmp_path) in blender("--background", "--python-exit-code", 1, "--python-expr", press).stdout
+    written = {(path.parent.name, path.stem) for path in tmp_path.glob("*/*.blend")}
+    assert written == {(kind, preset) for kind in fm.types() for preset in fm.presets(kind)}
+    assert (tmp_path / "index.html").read_text().count("<img") == len(written)
+    # With factory settings, there is no add-on.
+    drop = (
+        f"import bpy; bpy.data.objects.remove(bpy.data.objects['Cube']); "
+        f"bpy.ops.wm.append(directory={str(tmp_path / 'toon_fire/campfire.blend/Object')!r}, "
+        "filename='Toon Fire Campfire'); s = bpy.context.scene; "
+        "s.render.resolution_percentage = 4; s.cycles.samples, s.cycles.use_denoising = 1, False; "
+        "s.view_settings.view_transform = 'Standard'; "
+        "bpy.data.objects['Toon Fire Campfire'].scale = (3, 3, 3)"
+    )
+    picture = ("--engine", "CYCLES", "--render-output", tmp_path / "drop#", "--render-frame", 1)
+    blender("--background", "--factory-startup", "--disable-autoexec", "--python-expr", drop, *picture)
+    assert shows_fire(tmp_path / "drop1.png")
+
+
 def test_the_zip_works_in_the_executable(blender, tmp_path):
     script = tmp_path / "script.py"
     script.write_bytes((studio.ROOT / "tests" / "in_executable.py").read_bytes())

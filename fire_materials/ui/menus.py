@@ -28,12 +28,16 @@ class FIRE_MATERIALS_MT_effect(bpy.types.Menu):
         layout: Any = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
         layout.operator_menu_enum("fire_materials.apply_preset", "preset")
-        for name in ("save_preset", "copy_to_selected", "make_unique", "remove", "write_recipe"):
+        for name in ("save_preset", "copy_to_selected", "make_unique", "remove"):
             layout.operator(f"fire_materials.{name}")
 
 
 def in_add_menu(menu: Any, context: Any) -> None:
     menu.layout.menu("FIRE_MATERIALS_MT_add", icon="OUTLINER_OB_VOLUME")
+
+
+def in_export_menu(menu: Any, context: Any) -> None:
+    menu.layout.operator("fire_materials.write_recipe", text="Fire Recipe (.toml)")
 
 
 def in_object_menu(menu: Any, context: Any) -> None:

@@ -47,7 +47,11 @@ CLASSES: tuple[Any, ...] = (
     menus.FIRE_MATERIALS_MT_add,
     menus.FIRE_MATERIALS_MT_effect,
 )
-_MENU_ENTRIES = (("VIEW3D_MT_add", menus.in_add_menu), ("VIEW3D_MT_object", menus.in_object_menu))
+_MENU_ENTRIES = (
+    ("VIEW3D_MT_add", menus.in_add_menu),
+    ("VIEW3D_MT_object", menus.in_object_menu),
+    ("TOPBAR_MT_file_export", menus.in_export_menu),
+)
 
 _commands: list[Any] = []
 
