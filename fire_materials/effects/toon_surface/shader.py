@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import dot, length, maximum, mix, mix_vector, normalize, remap, saturate, smoothstep
+from ...graph.maths import T, dot, length, maximum, minimum, mix, mix_vector, normalize, remap, saturate
 from ...graph.sources import UserImage
 from ...graph.values import Float, Shader, Vector, apply, native, section
 from ...scene.wrapping import ports
@@ -25,12 +25,16 @@ _CHANNELS = (
     "alpha",
     "plain",
 )
-_WHITE = (1.0, 1.0, 1.0)
 _WIDEST_BLUR = 0.6
 _LONGEST_STROKE = 0.55
 _SKY = 1.4
 # Cycles samples a surface as a lamp if its Strength is high, whatever its colour. That is slow and grainy.
 _UNSAMPLED_STRENGTH = 0.01
+
+
+def _fade_in(factor: T, amount: Float) -> T:
+    """From 1 to the factor. At an amount of 0 Cycles 4.5 drops the factor's nodes, which it keeps behind a Mix."""
+    return 1 - (1 - factor) * amount  # type: ignore[return-value]
 
 
 @group("Toon Rim")
@@ -65,10 +69,11 @@ class Glint(NamedTuple):
 def _highlight(normal: Vector, roughness: Float, size: Float, hatching: Float, stroke: Float, color: Vector) -> Glint:
     """The cone around the mirror direction. It widens and dims with roughness."""
     axis = apply("reflect", -shading.surface("Incoming"), normal)
-    angle = remap(roughness, 0.0, 1.0, 0.1, 0.55) * size * mix(1.0, stroke * 2.6 - 0.35, hatching)
-    strength = smoothstep(0.15, 0.85, roughness, 1.0, 0.0)
+    angle = (roughness * 0.45 + 0.1) * size * _fade_in(stroke * 2.6 - 0.35, hatching)
+    gloss = saturate((0.85 - roughness) / 0.7)
+    strength = gloss * gloss * (3 - gloss * 2)
     # Where roughness is one high number, the last factor lets Cycles drop the strokes' nodes.
-    return Glint(axis, remap(angle, 0.0, 1.5, 0.0, 1.5) * (strength > 0), color * strength)
+    return Glint(axis, minimum(maximum(angle, 0.0), 1.5) * (strength > 0), color * strength)
 
 
 @group("Toon Finish")
@@ -86,7 +91,7 @@ def _flat(color: Vector) -> Shader:
 @group("Toon Paint")
 def _lifted(color: Vector, lift: Float) -> Vector:
     """Draws dark colours toward a middle brightness by a power, and makes them a little purer."""
-    brightness = remap(maximum(maximum(color.x, color.y), color.z), 0.02, 0.4, 0.05, 1.0)
+    brightness = saturate(maximum(maximum(color.x, color.y), maximum(color.z, 0.02)) * 2.5)
     inputs = {"Color": color, "Saturation": lift * 0.35 * (1 - brightness) + 1, "Value": 1 / brightness**lift}
     return Vector(native("ShaderNodeHueSaturation", inputs))
 
@@ -100,7 +105,7 @@ class Shadow(NamedTuple):
 @group("Toon Shadow")
 def _shadow(color: Vector, darkness: Float, daylight: Float, level: Float, stroke: Float, hatching: Float) -> Shadow:
     dimmed = color * mix(1.0, saturate(daylight * 1.5), darkness)
-    ink = dimmed * (remap(stroke + hatching * 0.7, 0.98, 1.04) * remap(hatching, 0.0, 0.3, 0.0, 0.9))
+    ink = dimmed * (remap(stroke + hatching * 0.7, 0.98, 1.04) * minimum(hatching * 3, 0.9))
     return Shadow(dimmed - ink, ink / maximum(level, 0.05) * (level > 0.002))
 
 
@@ -108,10 +113,8 @@ def _body(inputs: dict[str, Any], matcap: str | UserImage) -> dict[str, Any]:
     c = ToonControls(inputs)
     with section("Surface"):
         normal = normalize(mix_vector(shading.surface("Normal"), inputs["normal"], c.detail))
-        metallic = maximum(inputs["metallic"], c.metal)
-        color = _lifted(inputs["color"], c.lift) * mix_vector(
-            _WHITE, matcaps.reflection(matcap, normal, c.softness), metallic
-        )
+        metallic = saturate(maximum(inputs["metallic"], c.metal))
+        color = _lifted(inputs["color"], c.lift) * _fade_in(matcaps.reflection(matcap, normal, c.softness), metallic)
         rim = (color * 0.8 + 0.2) * c.rim_color * (_rim(c.rim_width, c.softness) * c.rim)
         stroke = strokes(c.hatch_lines, c.hatch_angle)
         edge = c.terminator - stroke * (c.shadow_hatching * _LONGEST_STROKE)
