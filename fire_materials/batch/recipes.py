@@ -76,7 +76,7 @@ class _Table:
 
     def request(self, given: dict[str, Any]) -> Request:
         known = [*self.kind.controls.declared, *placement.ARGUMENTS, "preset", "keyframes"]
-        for key in given.keys() - known:
+        for key in sorted(given.keys() - known):
             raise unknown(f"{self.kind.type} control", key, [*known, *variations.KEYS])
         return checked(Request.parse(self.kind.type, given.pop("preset", None), given, self.folder), self.is_bare)
 

@@ -62,25 +62,35 @@ class FireMaterial:
             # Copying is one step, where building is fifty that each look over the whole file.
             # The template has no users, so it is never saved.
             template = parts.shared(bpy.data.materials, f".{front.name} {form}", f"{form} {front!r}", build)
+            if stamps.field(template, "colors") != (colors := repr(values["colors"])):
+                cls(template)._fill_ramp(values["colors"])
+                template[stamps.KEY]["colors"] = colors
             made = cls(parts.part(template.copy()))
             made.data.name = name
         else:
             made = cls(build(name))
-        made._fill(controls, values)
+            made._fill_ramp(values["colors"])
+        made._fill_sockets(controls, values)
         return made
 
-    def _fill(self, controls: type[Controls], values: Mapping[str, Any]) -> None:
+    def _fill_sockets(self, controls: type[Controls], values: Mapping[str, Any]) -> None:
         """For a new material. A plain write makes Blender look over every tree in the file, and a bulk one does not."""
-        assert self.front is not None and self.ramp is not None
+        assert self.front is not None
         by_label = {control.label: values[name] for name, control in controls.declared.items() if control.socket}
         numbers: list[float] = []
         for socket in self.front.inputs:
             value = by_label[socket.name] if socket.name in by_label else plain(socket.default_value)
             numbers += value if isinstance(value, tuple) else (value,)
         self.front.inputs.foreach_set("default_value", array("f", numbers))
-        colors, ramp = values["colors"], self.ramp.color_ramp
+
+    def _fill_ramp(self, colors: Mapping[str, Any]) -> None:
+        """In as few writes as can be, since here even a bulk one is slow."""
+        assert self.ramp is not None
+        ramp = self.ramp.color_ramp
         if ramp.interpolation != colors["interpolation"].upper():
             ramp.interpolation = colors["interpolation"].upper()
+        while len(ramp.elements) > len(colors["stops"]):
+            ramp.elements.remove(ramp.elements[-1])
         while len(ramp.elements) < len(colors["stops"]):
             ramp.elements.new(1)
         ramp.elements.foreach_set("position", [position for position, _ in colors["stops"]])
