@@ -11,7 +11,7 @@ from . import keyframes
 from .effects import base, placement, registry
 from .effects.base import Effect
 from .errors import FireMaterialsError, slug, unknown
-from .scene import stamps
+from .scene import parts, stamps
 from .scene.transaction import atomic
 
 
@@ -75,6 +75,7 @@ class Request(NamedTuple):
         return made
 
     def _complete_values(self) -> dict[str, Any]:
+        parts.retire_if_damaged()
         values = self.kind.controls.defaults()
         if "seed" in values and "seed" not in self.values:
             values["seed"] = self.kind.next_seed()

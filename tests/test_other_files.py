@@ -153,3 +153,14 @@ def test_a_random_run_of_edits_ends_where_it_began(seed, stage, tmp_path):
     assert studio.inventory() == before
     assert stamps.KEY not in bpy.context.scene and not bpy.context.view_layer.aovs
     assert studio.difference(picture(), plain) < 1e-5
+
+
+def test_a_fire_lights_a_toon_surface_the_same_whichever_came_first(stage):
+    pictures = []
+    for order in (("toon_fire", "toon_surface"), ("toon_surface", "toon_fire")):
+        for kind in order:
+            add(kind, **({"seed": 1, "variation": False} if kind == "toon_fire" else {}))
+        pictures.append(picture())
+        for effect in fm.effects():
+            effect.remove()
+    assert studio.difference(*pictures) < 1e-5

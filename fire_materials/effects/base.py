@@ -119,6 +119,10 @@ class Effect(ABC):
         """False while an action makes no sense, which hides its button."""
         return True
 
+    def follow_lights(self) -> list[str]:
+        """Catches up after a fire's light came or went. Returns what to tell the user."""
+        return []
+
     def status(self) -> list[str]:
         """Short facts for the panel."""
         return []
@@ -317,3 +321,11 @@ def _image_path(image: Any) -> Path:
     if not path.is_file():
         raise FireMaterialsError(f"The image {image.name!r} is not on disk. Save it, then save the preset.")
     return path
+
+
+def lights_changed() -> list[str]:
+    """Tells the effects that live in node groups, which are those that wrap materials."""
+    holders = [tree for tree in bpy.data.node_groups if stamps.field(tree, "type") and tree.users and tree.is_editable]
+    kinds = registry.types() if holders else {}
+    known = [kinds[stamps.field(tree, "type")](tree) for tree in holders if stamps.field(tree, "layer")]
+    return [note for effect in known for note in effect.follow_lights()]

@@ -11,9 +11,9 @@ from ...errors import FireMaterialsError
 from ...graph.groups import Graph
 from ...scene import parts, settings, stamps
 from ...scene.slots import Slot
-from ...scene.transaction import assign, atomic, on_failure
+from ...scene.transaction import assign, atomic, on_failure, when_settled
 from .. import targets
-from ..base import Action, Effect
+from ..base import Action, Effect, lights_changed
 from ..controls import Control
 from ..modifiers import Body
 from . import light, trail
@@ -103,8 +103,12 @@ class FireObject(Effect):
             self._set_light(material if options["light"] else None)
 
     def dismantle(self) -> None:
-        light.release(self.light)
+        holder = self.light
+        light.release(holder)
         parts.delete_object(self.carrier)
+        if holder is not None:
+            parts.sweep()
+            self._announce_light()
 
     def shows(self, control: Control[Any]) -> bool:
         switch = _SHOWN_WITH.get(control.name.partition("_")[0])
@@ -153,3 +157,7 @@ class FireObject(Effect):
     def _set_light(self, material: FireMaterial | None) -> None:
         light.release(self.light)
         Body(self.carrier).set("light_object", material and light.create(material, self.light_scaling))
+        self._announce_light()
+
+    def _announce_light(self) -> None:
+        when_settled(lambda: self.notes.extend(lights_changed()))

@@ -20,6 +20,8 @@ from .stage import still_life
 
 _INK = ("outline_width", "outline_color")
 _BOUNCES_FOR_OUTLINES = 64
+# Listing the lights anew for each fire of a crowd would make adding them slow.
+_MOST_FOLLOWED = 48
 
 
 class ToonSurface(SurfaceEffect):
@@ -72,6 +74,13 @@ class ToonSurface(SurfaceEffect):
             self._list_lights(self.objects)
             self.fit()
         parts.sweep()
+
+    def follow_lights(self) -> list[str]:
+        shown = not set(self.objects).isdisjoint(bpy.context.scene.objects)  # type: ignore[union-attr]
+        if len(bpy.data.lights) > _MOST_FOLLOWED or not self._has_stale_lights() or not shown:
+            return []
+        self.read_lights()
+        return self.notes
 
     def include(self, target: Any) -> None:
         super().include(target)
