@@ -2,4 +2,116 @@
 
 from typing import Any
 
-CLASSES: tuple[Any, ...] = ()
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+
+from .common import OnEffect, Operator, button, current_effects, effect_of
+from .panels import _Sidebar
+
+_FLIPBOOKS = ("toon_fire", "flame")
+_SHADERS = (*_FLIPBOOKS, "screen_burn", "overlay_fire")
+
+
+class _Browsing:
+    """Opens the file browser, whose side panel shows the operator's settings."""
+
+    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+def _summary(exported: Any) -> list[str]:
+    return [f"Wrote {exported.main}.", *exported.notes]
+
+
+def _choice(name: str, *items: tuple[str, str, str]) -> Any:
+    return EnumProperty(name=name, items=items)
+
+
+class FIRE_MATERIALS_OT_export_flipbook(_Browsing, OnEffect, Operator):
+    """Write the fire as a sprite sheet or an image sequence, with a JSON file that describes it"""
+
+    bl_idname = "fire_materials.export_flipbook"
+    bl_label = "Export Flipbook"
+    bl_options = {"REGISTER"}
+
+    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN"})
+    arrangement: _choice(
+        "Layout", ("sheet", "Sheet", "One picture with a grid of cells"), ("sequence", "Sequence", "Numbered pictures")
+    )
+    format: _choice("Format", ("png", "PNG", "8 bits, sRGB"), ("exr", "EXR", "Linear, with values above 1"))
+    playback: _choice("Playback", ("loop", "Loop", "Repeats exactly"), ("once", "Once", "From ignition to extinction"))
+    alpha: _choice(
+        "Alpha",
+        ("straight", "Straight", "For ordinary alpha blending. Colour is bled outward"),
+        ("premultiplied", "Premultiplied", "For premultiplied or additive blending"),
+    )
+    frames: IntProperty(name="Frames", min=0, description="0 gives 64, or one for each drawing of a fire that holds")
+    seconds: FloatProperty(name="Seconds", min=0, description="How long it plays. 0 takes the fire's loop, or 2")
+    size: _choice("Size", *((str(2**n), str(2**n), "The sheet's width") for n in (11, 8, 9, 10, 12, 13)))
+    padding: IntProperty(name="Padding", default=2, min=0, description="Empty pixels inside each side of a cell")
+    motion_vectors: BoolProperty(name="Motion Vectors", description="Also write how the picture moves between frames")
+
+    def run(self, context: Any) -> list[str]:
+        from .. import export
+
+        settings = {name: getattr(self, name) for name in ("format", "playback", "alpha", "padding", "motion_vectors")}
+        settings |= {"frames": self.frames or None, "seconds": self.seconds or None}
+        settings |= {"layout": self.arrangement, "size": int(self.size)}
+        return _summary(export.flipbook(effect_of(self, context), bpy.path.abspath(self.directory), **settings))
+
+
+class FIRE_MATERIALS_OT_export_godot(_Browsing, OnEffect, Operator):
+    """Write the effect as a live shader for Godot 4, into any folder of a Godot project"""
+
+    bl_idname = "fire_materials.export_godot"
+    bl_label = "Export to Godot"
+    bl_options = {"REGISTER"}
+
+    directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN"})
+
+    def run(self, context: Any) -> list[str]:
+        from .. import export
+
+        return _summary(export.godot(effect_of(self, context), bpy.path.abspath(self.directory)))
+
+
+class FIRE_MATERIALS_OT_add_flipbook_card(_Browsing, Operator):
+    """Add a card at the 3D cursor that plays an exported sprite sheet. Choose the sheet's JSON file"""
+
+    bl_idname = "fire_materials.add_flipbook_card"
+    bl_label = "Add Flipbook Card"
+
+    filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN"})
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+
+    def run(self, context: Any) -> None:
+        from .. import export
+
+        export.card(bpy.path.abspath(self.filepath), location=context.scene.cursor.location)
+
+
+class FIRE_MATERIALS_PT_export(_Sidebar):
+    bl_label = "Game Engines"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        for effect in current_effects(context):
+            if effect.type in _SHADERS:
+                column = layout.column(align=True)
+                column.label(text=effect.name, translate=False)
+                if effect.type in _FLIPBOOKS:
+                    button(column, "export_flipbook", effect, icon="RENDERLAYERS")
+                button(column, "export_godot", effect, icon="EXPORT")
+        layout.operator("fire_materials.add_flipbook_card", icon="IMPORT")
+
+
+CLASSES: tuple[Any, ...] = (
+    FIRE_MATERIALS_OT_export_flipbook,
+    FIRE_MATERIALS_OT_export_godot,
+    FIRE_MATERIALS_OT_add_flipbook_card,
+    FIRE_MATERIALS_PT_export,
+)

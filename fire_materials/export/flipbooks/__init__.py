@@ -1,0 +1,1 @@
+"""Sprite sheets and image sequences of toon fire and flame."""

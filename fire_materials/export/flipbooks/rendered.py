@@ -1,0 +1,108 @@
+"""Paints a flame whose nodes were edited by hand, by rendering a copy of it in a scene of its own."""
+
+from collections.abc import Mapping
+from math import floor, pi
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import bpy
+
+from ... import compat
+from ...effects.cards import body
+from ...effects.cards.fire import CardFire
+from ...effects.cards.material import FireMaterial
+from ...effects.modifiers import Body
+from ...errors import FireMaterialsError
+from ...graph.groups import label_of
+from ...scene import parts
+from ...scene.transaction import created, on_failure
+from ...textures import Pixels
+from .. import images, standing
+from ..scratch import scratch
+from .plan import Instant
+from .window import Window
+
+_SAMPLES = 16
+
+
+class RenderedFlame:
+    """Make and use it inside `scratch`, which takes its scene away again."""
+
+    def __init__(self, fire: CardFire, values: Mapping[str, Any]) -> None:
+        self.amount = values["amount"]
+        self.distance = 4 * (values["width"] + values["height"])
+        self.material = _frozen_copy(fire, values)
+        self.scene = _new_scene()
+        carrier = created(bpy.data.objects.new("Export", parts.carrier_mesh()))
+        carrier.material_slots[0].link = "OBJECT"
+        carrier.material_slots[0].material = self.material.data
+        modifier = Body(carrier)
+        modifier.use(body.graph(body.Build()))
+        # An edit may well draw outside the usual outline, but Blender too shows only what is on the hull.
+        modifier.set("slack", fire.slack(values))
+        for name in ("width", "height", "belly", "taper", "wind"):
+            modifier.set(name, values[name])
+        self.scene.collection.objects.link(carrier)
+        if not any(image.type == "RENDER_RESULT" for image in bpy.data.images):
+            on_failure(lambda: bpy.data.batch_remove([i for i in bpy.data.images if i.type == "RENDER_RESULT"]))
+
+    def paint(self, window: Window, instant: Instant) -> Pixels:
+        scene = self.scene
+        self._aim(window)
+        scene.frame_current, scene.frame_subframe = floor(instant.frame), instant.frame % 1
+        _set(self.material, "amount", self.amount * instant.amount)
+        with TemporaryDirectory() as folder, scratch():
+            scene.render.filepath = str(Path(folder, "cell.exr"))
+            try:
+                bpy.ops.render.render(scene=scene.name, write_still=True)
+                return images.pixels_of(created(bpy.data.images.load(scene.render.filepath)))
+            except RuntimeError as error:
+                raise FireMaterialsError(f"The render failed. {str(error).strip()}") from error
+
+    def _aim(self, window: Window) -> None:
+        camera, render = self.scene.camera, self.scene.render
+        camera.location = (window.left + window.width / 2, -self.distance, window.bottom + window.height / 2)
+        camera.data.ortho_scale = window.width
+        camera.data.clip_start, camera.data.clip_end = self.distance / 100, self.distance * 2
+        render.resolution_x, render.resolution_y = window.columns, window.rows
+        render.pixel_aspect_x, render.pixel_aspect_y = (side / min(window.pixel) for side in window.pixel)
+
+
+def _set(material: FireMaterial, name: str, value: float) -> None:
+    assert material.front is not None
+    material.front.inputs[label_of(name)].default_value = value
+
+
+def _frozen_copy(fire: CardFire, values: Mapping[str, Any]) -> FireMaterial:
+    copy = FireMaterial(created(fire.material.copy()))
+    assert copy.front is not None
+    copy.data.node_tree.animation_data_clear()
+    for name in ("loop_seconds", "hold_frames"):
+        _set(copy, name, values[name])
+    # The pattern follows the object's name, which a copy cannot have.
+    tree = copy.front.node_tree = created(copy.front.node_tree.copy())
+    for link in list(tree.links):
+        if link.from_node.type == "OBJECT_INFO" and link.from_socket.identifier == "Random":
+            number = tree.nodes.new("ShaderNodeValue").outputs[0]
+            number.default_value = standing.object_random(fire)
+            tree.links.new(number, link.to_socket)
+    return copy
+
+
+def _new_scene() -> Any:
+    scene = created(bpy.data.scenes.new("Fire Export"))
+    if not hasattr(scene, "cycles"):
+        raise FireMaterialsError("This fire's nodes were edited, so it must be rendered. Enable the Cycles add-on.")
+    scene.camera = created(bpy.data.objects.new("Export", created(bpy.data.cameras.new("Export"))))
+    scene.collection.objects.link(scene.camera)
+    scene.camera.rotation_euler = (pi / 2, 0, 0)
+    scene.camera.data.type, scene.camera.data.sensor_fit = "ORTHO", "HORIZONTAL"
+    render, users = scene.render, bpy.context.scene.render  # type: ignore[union-attr]
+    render.engine, render.film_transparent = "CYCLES", True
+    render.fps, render.fps_base = users.fps, users.fps_base
+    compat.set_file_format(render.image_settings, "OPEN_EXR")
+    render.image_settings.color_mode = "RGBA"
+    scene.cycles.samples, scene.cycles.pixel_filter_type = _SAMPLES, "BOX"
+    scene.cycles.use_denoising = scene.cycles.use_adaptive_sampling = False
+    return scene

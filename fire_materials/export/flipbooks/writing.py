@@ -1,0 +1,145 @@
+"""Makes a flipbook: finds the crop, paints the cells, and writes the pictures and their description."""
+
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ... import documents
+from ...effects.base import Effect
+from ...errors import FireMaterialsError
+from ...scene import stamps
+from ...textures import Pixels
+from .. import edits, images, output, standing
+from ..scratch import scratch
+from . import halo, motion
+from .computed import ComputedFlame
+from .encoding import encoded
+from .plan import SMALLEST_PICTURE, Plan, Settings
+from .rendered import RenderedFlame
+from .window import Painter, Window
+
+TYPES = ("toon_fire", "flame")
+_SURVEY = 96
+# The least light or alpha that an 8-bit picture shows.
+_VISIBLE = 1 / 2048
+
+
+def flipbook(effect: Effect, folder: str | Path, **settings: Any) -> output.Exported:
+    """Writes a toon fire or a flame into a folder, as pictures and a JSON file that describes them.
+
+    `settings` are `frames`, `seconds`, `size`, `padding`, `layout`, `format`, `playback`, `alpha` and `motion_vectors`.
+    """
+    fire = standing.parse_effect(effect, TYPES, "flipbook")
+    chosen, folder, stem = Settings.parse(settings), output.parse_folder(folder), output.file_stem(fire.name)
+    values = standing.controls_of(fire)
+    plan = Plan.of(chosen, values, standing.frame_rate())
+    values, notes = plan.controls(values), standing.left_out(values)
+    main = folder / f"{stem}.json"
+    # An importer would play what is left of a longer sequence after this one.
+    with output.drafting(folder, replaced=_frames_listed_in(main)) as draft, scratch():
+        flame = ComputedFlame(fire, values, plan.frame_rate)
+        paint: Painter = flame.paint
+        if edits.fire_is_edited(fire, "hull"):
+            paint = RenderedFlame(fire, values).paint
+            notes.append("Its nodes were edited by hand, so it was rendered in Cycles.")
+        if values.get("glow"):
+            paint = halo.with_halo(paint, values["glow_strength"], values["height"])
+        picture = _fitted(_crop(paint, values, plan), plan, chosen)
+        cell = picture.grown(chosen.padding, chosen.padding)
+        margin = ((chosen.padding,) * 2, (chosen.padding,) * 2, (0, 0))
+        cells = (encoded(np.pad(paint(picture, plan.instant(n)), margin), chosen) for n in range(plan.frames))
+        described = _description(fire, plan, chosen, cell)
+        described["images"] = _save(cells, draft / stem, plan, chosen, blank=(0, 0, 0, 0))
+        if chosen.motion_vectors:
+            fields = motion.vectors(flame, paint, cell, plan)
+            described["motion_vectors"] = _save_motion(fields, draft / f"{stem}_motion", plan, chosen)
+        (draft / main.name).write_text(json.dumps(described, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+        files = [folder / file.name for file in output.files_in(draft)]
+    return output.Exported(main, files, notes)
+
+
+def _crop(paint: Painter, values: Mapping[str, Any], plan: Plan) -> Window:
+    window = Window.round_hull(values, _SURVEY)
+    if values.get("glow"):
+        reach = halo.REACH * values["height"]
+        window = window.grown(*(min(ceil(reach / side), 2 * _SURVEY) for side in window.pixel))
+    most = np.zeros((window.rows, window.columns, 4), "f")
+    for cell in range(plan.frames):
+        np.maximum(most, paint(window, plan.instant(cell)), out=most)
+    if most.max() <= _VISIBLE:
+        raise FireMaterialsError("The fire shows nothing in any frame. Is its amount 0 at the current frame?")
+    return window.cropped(most.max(axis=-1) > _VISIBLE)
+
+
+def _fitted(crop: Window, plan: Plan, settings: Settings) -> Window:
+    """A sheet's cells are square and the flame fills them. A sequence has square pixels instead."""
+    room = plan.cell - 2 * settings.padding
+    if settings.layout == "sheet":
+        return crop._replace(columns=room, rows=room)
+    pixel = max(crop.width, crop.height) / room
+    columns, rows = (max(ceil(side / pixel - 1e-6), SMALLEST_PICTURE) for side in (crop.width, crop.height))
+    return Window(crop.left, crop.bottom, columns * pixel, rows * pixel, columns, rows)
+
+
+def _save(cells: Iterable[Pixels], stem: Path, plan: Plan, settings: Settings, blank: tuple[float, ...]) -> list[str]:
+    if settings.layout == "sequence":
+        names = [f"{stem.name}_{number:04}.{settings.format}" for number in range(1, plan.frames + 1)]
+        for name, cell in zip(names, cells, strict=True):
+            images.save(cell, stem.with_name(name))
+        return names
+    sheet = np.full((plan.rows, plan.cell, plan.columns, plan.cell, 4), blank, "f")
+    for number, cell in enumerate(cells):
+        sheet[-1 - number // plan.columns, :, number % plan.columns] = cell
+    path = stem.with_suffix(f".{settings.format}")
+    images.save(sheet.reshape(plan.rows * plan.cell, -1, 4), path)
+    return [path.name]
+
+
+def _save_motion(fields: Pixels, stem: Path, plan: Plan, settings: Settings) -> dict[str, Any]:
+    scale = round(float(np.abs(fields).max()) + 1e-4, 4)
+    still = np.full((*fields.shape[1:3], 2), (0, 1), "f")
+    cells = (np.dstack([field / (2 * scale) + 0.5, still]) for field in fields)
+    return {
+        "images": _save(cells, stem, plan, settings, blank=(0.5, 0.5, 0, 1)),
+        "scale": scale,
+        "decode": "(value * 2 - 1) * scale, in cells a frame",
+        "red": "right",
+        "green": "up",
+        "color_space": "linear",
+    }
+
+
+def _description(fire: Effect, plan: Plan, settings: Settings, cell: Window) -> dict[str, Any]:
+    is_sheet = settings.layout == "sheet"
+    return {
+        "format": stamps.FORMAT,
+        "name": fire.name,
+        "type": fire.type,
+        "layout": settings.layout,
+        "frames": plan.frames,
+        "columns": plan.columns if is_sheet else 1,
+        "rows": plan.rows if is_sheet else 1,
+        "order": "row by row from the top left",
+        "rate": plan.frames / plan.seconds,
+        "loop": plan.loops,
+        "cell": [cell.columns, cell.rows],
+        "padding": settings.padding,
+        "size": [cell.width, cell.height],
+        "pivot": [-cell.left / cell.width, -cell.bottom / cell.height],
+        "color_space": "sRGB" if settings.format == "png" else "linear",
+        "alpha": settings.alpha,
+    }
+
+
+def _frames_listed_in(main: Path) -> set[Path]:
+    """The numbered pictures of an earlier export to this place."""
+    with suppress(FireMaterialsError, KeyError, TypeError):
+        described = documents.read(main)
+        listed = [*described["images"], *described.get("motion_vectors", {"images": ()})["images"]]
+        return {path for path in main.parent.glob(f"{main.stem}_*[0-9].*") if path.name in listed}
+    return set()

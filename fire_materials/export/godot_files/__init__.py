@@ -1,0 +1,1 @@
+"""Live shaders and scenes for Godot 4."""

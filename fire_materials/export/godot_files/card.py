@@ -1,0 +1,116 @@
+"""Toon fire and flame in Godot: a hull, its shader, a light, and the script that keeps them in step."""
+
+import ast
+from collections.abc import Mapping
+from math import pi, sqrt
+from typing import Any
+
+import numpy as np
+
+from ...effects.cards import hull, light
+from ...effects.cards.controls import HULL, OUTLINE, CardControls
+from ...effects.cards.fire import CardFire
+from ...graph.groups import Graph
+from ...graph.maths import vector
+from ...graph.outside import fields, graph_of
+from ...graph.to_drivers import write_expressions
+from ...graph.to_numpy import Surroundings, evaluate
+from .. import images, standing
+from .bundle import Bundle, extra, fire_fragment
+from .resources import made, spelled
+
+_PATTERN = extra("pattern", "Where in the noise it begins, while Variation is on", min_value=0, max_value=1)
+# A white surface 1 m from the light is then as bright in both programs.
+_ENERGY_PER_WATT = 1 / (4 * pi * pi)
+_DIMMEST = 0.005
+_UNIT_SPHERE = {"radius": 1.0, "height": 2.0, "radial_segments": 12, "rings": 7}
+_OWN_VARIABLES = ("amount", "light_power")
+
+
+def gather(fire: CardFire, values: Mapping[str, Any]) -> Bundle:
+    bundle = Bundle(fire, {**values, "pattern": standing.object_random(fire)}, [_PATTERN])
+    writer, scene = bundle.writer(), bundle.document
+    vertex, found = writer.statements(_hull(fire.slack(values)), {"position": "on_sphere"})
+    given = {"incoming": "to_viewer", "camera_right": "camera_right", "object": "hull_point"}
+    given |= {hull.SHAPE_ATTRIBUTE: "hull_shape", hull.LEAN_ATTRIBUTE: "hull_lean"}
+    given |= {hull.PHASE_ATTRIBUTE: "0.0", hull.FAR_ATTRIBUTE: "0.0", "random": writer.uniform("pattern").text}
+    fragment = fire_fragment(writer, fire.record(values, bare=False), given)
+    shader = bundle.shader(f"{bundle.stem}.gdshader", writer, "card.gdshader", vertex=vertex, **found, **fragment)
+    settings = {name: spelled(values[name]) for name in ("upright", "light_power")}
+    script = bundle.script("card.gd", watts=_watts(), energy_per_watt=spelled(_ENERGY_PER_WATT), **settings)
+
+    # The shader sizes the mesh, so Godot has to be told its bounds. They leave room for a stronger wind.
+    reach = values["width"] + values["height"] * max(1, *map(abs, values["wind"]))
+    scene.node(bundle.stem, "Node3D", None, script=script)
+    scene.node(
+        "Flame", "MeshInstance3D", ".", mesh=scene.resource("SphereMesh", _UNIT_SPHERE), cast_shadow=0, gi_mode=0,
+        material_override=scene.resource("ShaderMaterial", bundle.material(shader, writer)),
+        custom_aabb=made("AABB", -reach, 0, -reach, 2 * reach, values["height"], 2 * reach),
+    )  # fmt: skip
+    if values["light"]:
+        scene.node("Light", "OmniLight3D", "Flame", **_light(values))
+    return bundle
+
+
+def _hull(slack: float) -> Graph:
+    revolved = fields(graph_of(hull.revolved(0.0, 0.0, 0.0, vector())), "Fire Hull", "Position")
+
+    def body(inputs: dict[str, Any]) -> dict[str, Any]:
+        c = CardControls(inputs)
+        outline = {"belly": c.belly, "taper": c.taper}
+        card = standing.card_fields()(size=vector(c.width, z=c.height), facing=c.facing, wind=c.wind, **outline)
+        lean = card[hull.LEAN_ATTRIBUTE]
+        position = revolved(slack=slack, lean=lean, **outline)["Position"]
+        return {"position": position, "scale": card["Scale"], "shape": card[hull.SHAPE_ATTRIBUTE], "lean": lean}
+
+    return Graph("Hull", "", CardControls.ports(HULL, OUTLINE), body)
+
+
+def _light_output(label: str) -> Graph:
+    whole = light._graph(light.Scaling())
+    return Graph(whole.name, "", whole.ports, lambda _: {label: whole.outputs[label]})
+
+
+def _light(values: Mapping[str, Any]) -> dict[str, Any]:
+    stops = [color for _, color in values["colors"]["stops"]]
+    inputs = {"first_stop": stops[0], "second_stop": stops[:2][-1]}
+    color = evaluate(_light_output("Color"), inputs, Surroundings({}))["Color"]
+    energy = values["light_power"] * _ENERGY_PER_WATT
+    return {
+        "position": (0.0, values["height"] / 2, 0.0),
+        "light_color": made("Color", *images.to_srgb(np.array(color)), 1),
+        "light_energy": energy * values["amount"],
+        "light_specular": 0.0,
+        "omni_range": sqrt(energy / _DIMMEST) + values["height"],
+        "omni_attenuation": 2.0,
+    }
+
+
+class _ToGDScript(ast.NodeTransformer):
+    """Driver expressions are Python. GDScript divides whole numbers as such, and does no sums with a comparison."""
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        return ast.Constant(float(node.value))  # type: ignore[arg-type]
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        return ast.Call(ast.Name("float"), [self.generic_visit(node)], [])  # type: ignore[list-item]
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if ast.unparse(node.func) == "clamp":
+            node.args += [ast.Constant(0), ast.Constant(1)]
+        return self.generic_visit(node)
+
+
+def _watts() -> str:
+    """The body of a GDScript function, from the graph that drives the light in Blender."""
+    graph = _light_output("Power")
+    names = [node.settings["name"] for node in graph.nodes if node.op == "input"]
+    variables = {name: name if name in _OWN_VARIABLES else f"the_{name}" for name in names}
+    written = write_expressions(graph, {name: (variable,) for name, variable in variables.items()})
+
+    def translated(expression: str) -> str:
+        return ast.unparse(_ToGDScript().visit(ast.parse(expression)))
+
+    lines = [f'var {variable} := _control("{name}")' for name, variable in variables.items() if variable != name]
+    lines += [f"var {name}: float = {translated(expression)}" for name, expression in written.steps.items()]
+    return "\n\t".join([*lines, f"return {translated(written.outputs['Power'][0])}"])

@@ -1,0 +1,32 @@
+// For the Material Overlay of any mesh. It pushes a copy of the mesh up and draws fire on that.
+shader_type spatial;
+render_mode unshaded, blend_premul_alpha, depth_draw_never, cull_disabled, fog_disabled, shadows_disabled, world_vertex_coords;
+
+varying vec3 shell_normal;
+varying vec3 shell_burn;
+varying vec3 shell_from;
+varying vec3 shell_place;
+$functions
+void vertex() {
+	vec3 on_body = z_up(VERTEX);
+	vec3 body_normal = z_up(normalize(NORMAL));
+	vec3 body_origin = z_up(MODEL_MATRIX[3].xyz);
+	$push
+	vec3 on_shell = $position;
+	shell_burn = $burn;
+	shell_from = $away;
+	$carry
+	shell_place = $place;
+	// The push stretches the upper half, as it would a ball of the body's size.
+	shell_normal = body_normal / vec3(1.0, 1.0, body_normal.z > 0.0 ? 1.0 + 2.0 * push * flame_size : 1.0);
+	VERTEX = y_up(on_shell);
+}
+
+void fragment() {
+	bool is_orthogonal = PROJECTION_MATRIX[3][3] > 0.5;
+	vec3 to_viewer = z_up(mat3(INV_VIEW_MATRIX) * (is_orthogonal ? vec3(0.0, 0.0, 1.0) : normalize(-VERTEX)));
+	float is_far_side = float(!FRONT_FACING);
+	vec3 seen_normal = normalize(shell_normal) * (1.0 - 2.0 * is_far_side);
+	$fragment
+	$surface
+}

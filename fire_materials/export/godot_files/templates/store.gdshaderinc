@@ -1,0 +1,1 @@
+COLOR = value_at(uv);
