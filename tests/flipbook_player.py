@@ -48,9 +48,12 @@ def aim_at_cell(sheet):
     render.pixel_aspect_x, render.pixel_aspect_y = (side / min(pixel) for side in pixel)
 
 
-def direct_render(sheet, cell, samples=1):
+def direct_render(sheet, cell, fineness=1):
+    """Each pixel is the mean of `fineness` by `fineness` even samples."""
     aim_at_cell(sheet)
-    return studio.render(1 + cell / sheet["rate"] * 24, size=tuple(sheet["cell"]), samples=samples)
+    columns, rows = sheet["cell"]
+    fine = studio.render(1 + cell / sheet["rate"] * 24, size=(columns * fineness, rows * fineness))
+    return fine.reshape(rows, fineness, columns, fineness, 4).mean(axis=(1, 3))
 
 
 def between(pictures, motion, scale, cell, part):

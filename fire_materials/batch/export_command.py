@@ -12,7 +12,7 @@ from . import files, recipes
 
 _FLIPBOOK: dict[str, dict[str, Any]] = {
     "frames": {"type": int, "help": "default: 64, or one for each drawing of a fire that holds its frames"},
-    "seconds": {"type": float, "help": "how long it plays (default: the fire's loop, or 2)"},
+    "seconds": {"type": float, "help": "how long it plays (default: the fire's loop, or about 2)"},
     "size": {"type": int, "help": "the sheet's width, a power of two (default: 2048)"},
     "padding": {"type": int, "help": "empty pixels inside each side of a cell (default: 2)"},
     "layout": {"metavar": "sheet|sequence"},
@@ -61,5 +61,7 @@ def _build(entries: list[recipes.Entry]) -> list[Any]:
         if request.kind.type == "overlay_fire":
             # The material goes on the game's own mesh, so a recipe's target need not exist here.
             request.arguments["target"] = Stage(bpy.context.scene).add_crate()
-            request.arguments.setdefault("name", request.kind.label)
+        if len(entries) == 1:
+            # So that two presets can share a folder.
+            request.arguments.setdefault("name", f"{request.kind.type} {request.preset}")
     return list(dict.fromkeys(recipes.build(entries)))

@@ -1,7 +1,7 @@
 """Where an export's files go, and how they get there all together or not at all."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -32,6 +32,10 @@ def file_stem(name: str) -> str:
 def parse_folder(folder: object) -> Path:
     if not isinstance(folder, str | Path) or not str(folder).strip() or "\0" in str(folder):
         raise FireMaterialsError(f"folder must be the path of a folder, not {brief(folder)}.")
+    try:
+        Path(folder).exists()
+    except OSError as error:
+        raise FireMaterialsError(f"Cannot write to {brief(str(folder))}: {error.strerror}.") from error
     return Path(folder)
 
 
@@ -47,30 +51,40 @@ def together() -> Iterator[None]:
 
 
 @contextmanager
-def drafting(folder: Path, replaced: Iterable[Path] = ()) -> Iterator[Path]:
-    """Yields an empty folder to write in. If the block ends well, its files move into `folder` and `replaced` go."""
+def drafting(folder: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path]) -> Iterator[Path]:
+    """Yields an empty folder to write in. If the block ends well, its files move into `folder` and the stale go.
+
+    Only a file that `is_ours` is replaced.
+    """
     with nullcontext() if _waiting else together():
-        yield _waiting[-1].enter_context(_draft(folder, replaced))
+        draft = _waiting[-1].enter_context(_draft(folder, stale))
+        yield draft
+        for target in _moves(draft, folder).values():
+            if target.exists() and not (target.is_file() and is_ours(target)):
+                raise FireMaterialsError(
+                    f"{target} is not from an earlier export. Choose another folder, or rename the effect."
+                )
 
 
 @contextmanager
-def _draft(folder: Path, replaced: Iterable[Path]) -> Iterator[Path]:
+def _draft(folder: Path, stale: Iterable[Path]) -> Iterator[Path]:
     try:
         nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
         with TemporaryDirectory(prefix=".draft-", dir=nearest) as name:
-            draft = Path(name)
-            yield draft
-            moves = {file: folder / file.relative_to(draft) for file in files_in(draft)}
+            yield Path(name)
+            moves = _moves(Path(name), folder)
             for target in moves.values():
-                if target.is_dir():
-                    raise FireMaterialsError(f"Cannot write {target}: a folder has that name.")
                 target.parent.mkdir(parents=True, exist_ok=True)
             for file, target in moves.items():
                 file.replace(target)
-            for stale in set(replaced) - set(moves.values()):
-                stale.unlink(missing_ok=True)
+            for file in set(stale) - set(moves.values()):
+                file.unlink(missing_ok=True)
     except OSError as error:
         raise FireMaterialsError(f"Cannot write to {folder}: {error.strerror}.") from error
+
+
+def _moves(draft: Path, folder: Path) -> dict[Path, Path]:
+    return {file: folder / file.relative_to(draft) for file in files_in(draft)}
 
 
 def files_in(folder: Path) -> list[Path]:

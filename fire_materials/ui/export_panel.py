@@ -49,7 +49,7 @@ class FIRE_MATERIALS_OT_export_flipbook(_Browsing, OnEffect, Operator):
         ("premultiplied", "Premultiplied", "For premultiplied or additive blending"),
     )
     frames: IntProperty(name="Frames", min=0, description="0 gives 64, or one for each drawing of a fire that holds")
-    seconds: FloatProperty(name="Seconds", min=0, description="How long it plays. 0 takes the fire's loop, or 2")
+    seconds: FloatProperty(name="Seconds", min=0, description="Its length. 0 takes the fire's loop, or about 2")
     size: _choice("Size", *((str(2**n), str(2**n), "The sheet's width") for n in (11, 8, 9, 10, 12, 13)))
     padding: IntProperty(name="Padding", default=2, min=0, description="Empty pixels inside each side of a cell")
     motion_vectors: BoolProperty(name="Motion Vectors", description="Also write how the picture moves between frames")

@@ -1,7 +1,6 @@
 """Puts a sprite sheet back in the scene: a flame for one texture read."""
 
 from functools import cache
-from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,7 @@ from ...graph.maths import floor, maximum, minimum, select, vector
 from ...graph.sources import UserImage, frame, frame_rate, sample
 from ...graph.values import Float, Geometry, Shader, Vector, native, section
 from ...scene import parts, settings
-from ...scene.transaction import atomic, created
+from ...scene.transaction import atomic
 
 _NUMBERS = ("columns", "rows", "frames", "rate", "loop", "start_frame", "premultiplied")
 _LAYERS = 2
@@ -55,6 +54,8 @@ def card(description: str | Path, **arguments: Any) -> bpy.types.Object:
         modifier.set("size", (width * span, 0, height))
         modifier.set("sunk", up * height)
         settings.allow_transparency(where.scene)
+    # The card is no effect, and stays when the last one is removed.
+    settings.keep(where.scene, settings.TRANSPARENT_BOUNCES)
     return carrier
 
 

@@ -1,6 +1,7 @@
 """Paints a flame by working out its graph with numpy."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,9 @@ _ROUGH = 0.05
 # Arrays of this length stay in the processor's cache.
 _BATCH = 24_576
 _RAMP_STEPS = 256
+# Long enough for the noise to move a few texels, and far less than half its tile.
+_GLANCE_SECONDS = 0.02
+_GLANCES = 16
 _SEEN_FROM_THE_FRONT = {"incoming": (0, -1, 0), "camera_right": (1, 0, 0)}
 
 
@@ -31,9 +35,9 @@ class ComputedFlame:
         self.graph = painted(fire.record(values, bare=False))
         given = {"frame_rate": frame_rate, "random": standing.object_random(fire), **standing.card_attributes(values)}
         given |= _SEEN_FROM_THE_FRONT | {hull.PHASE_ATTRIBUTE: 0, hull.FAR_ATTRIBUTE: 0}
-        self.ramp_node = FireMaterial(fire.material).ramp
+        ramp_node = FireMaterial(fire.material).ramp
         # Without a ramp the fire is edited, and only its flow is asked for.
-        ramp = _table(self.ramp_node.color_ramp) if self.ramp_node else lambda heat: (heat,) * 4
+        ramp = _table(ramp_node.color_ramp) if ramp_node else lambda heat: (heat,) * 4
         self.around = Surroundings(given, images.reader(values), {"colors": ramp})
 
     def paint(self, window: Window, instant: Instant) -> Pixels:
@@ -59,6 +63,16 @@ class ComputedFlame:
 
         self._at(*window.centres(), instant, watch=watch)
         return np.broadcast_to(min(heights, key=lambda found: found[0])[1], (window.rows, window.columns))
+
+    @cached_property
+    def turns_a_second(self) -> float:
+        """How fast that noise rises through its tile."""
+        glance = _GLANCE_SECONDS / max(self.values["speed"], 1)
+        frames = 1 + np.arange(_GLANCES + 1) * glance * self.around.given["frame_rate"]
+        # At the foot, where the flame's pulse moves nothing.
+        foot = Window(-self.values["width"] / 2, -1e-6, self.values["width"], 2e-6, 64, 1)
+        heights = np.stack([self.noise_heights(foot, Instant(frame, 1.0)) for frame in frames])
+        return -float(((np.diff(heights, axis=0) + 0.5) % 1 - 0.5).mean()) / glance
 
     def _at(self, x: Pixels, y: Pixels, instant: Instant, **changes: Any) -> Pixels:
         """Four planes: red, green, blue and alpha."""

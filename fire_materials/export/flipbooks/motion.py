@@ -14,15 +14,13 @@ from .filters import blurred
 from .plan import Plan
 from .window import Painter, Window
 
-_DETAIL = 64
+_DETAIL = 96
 _BETWEEN = (0.25, 0.5, 0.75)
 _SHARES_OF_FLOW = np.linspace(0, 1.5, 11)
-_NUDGES = (0.6, 0.4, 0.3, 0.2, 0.1, 0.05)
+_NUDGES = (0.4, 0.3, 0.2, 0.1, 0.3, 0.2, 0.1, 0.05, 0.2, 0.1, 0.05, 0.03)
 _WAYS = np.array([(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)], "f")
-_NEIGHBOURHOOD = 1.0
-_SMOOTHING = 0.6
-# Long enough for the noise to move a few texels, and far less than half its tile.
-_GLANCE_SECONDS = 0.02
+_NEIGHBOURHOOD = 0.7
+_SMOOTHING = 0.5
 
 
 def vectors(flame: ComputedFlame, paint: Painter, window: Window, plan: Plan) -> Pixels:
@@ -51,12 +49,9 @@ def _centres(window: Window) -> tuple[Pixels, Pixels]:
 def _rise(flame: ComputedFlame, window: Window, plan: Plan, cell: int) -> Pixels:
     """For each row, how far a point of the noise climbs in one frame."""
     now = plan.instant(cell)._replace(amount=1.0)
-    glance = _GLANCE_SECONDS / max(flame.values["speed"], 1)
-    before = flame.noise_heights(window, now)
-    after = flame.noise_heights(window, now._replace(frame=now.frame + glance * plan.frame_rate))
-    scrolled = ((before - after + 0.5) % 1 - 0.5).mean() / glance * plan.seconds / plan.frames
+    scrolled = flame.turns_a_second * plan.seconds / plan.frames
     heights = _centres(window)[1][:, 0]
-    curve = np.polynomial.Polynomial.fit(heights, before.mean(axis=1), 3)
+    curve = np.polynomial.Polynomial.fit(heights, flame.noise_heights(window, now).mean(axis=1), 3)
     return (scrolled / np.maximum(curve.deriv()(heights), 1e-3)).clip(-0.5, 0.5)[:, None]
 
 

@@ -19,6 +19,7 @@ CHOICES = {
 }
 
 _FRAMES, _HELD_FRAMES, _SECONDS = 64, 16, 2.0
+_LONGEST_NATURAL_LOOP = 4.0
 _CATCHING, _DYING = 0.25, 0.4
 
 
@@ -78,13 +79,15 @@ class Plan(NamedTuple):
     cell: int
 
     @classmethod
-    def of(cls, settings: Settings, values: Mapping[str, Any], frame_rate: float) -> "Plan":
+    def of(cls, settings: Settings, values: Mapping[str, Any], frame_rate: float, turns_a_second: float) -> "Plan":
         frames, seconds = settings.frames, settings.seconds or values["loop_seconds"]
         if values["hold_frames"] > 1:
             # One cell for each drawing.
             drawing = values["hold_frames"] / frame_rate
             frames = frames or (min(max(round(seconds / drawing), 1), MOST_FRAMES) if seconds else _HELD_FRAMES)
             seconds = seconds or frames * drawing
+        if not seconds and settings.playback == "loop":
+            seconds = _natural_loop(abs(turns_a_second))
         frames, seconds = frames or _FRAMES, float(seconds or _SECONDS)
         if settings.playback == "once" and frames < 3:
             raise FireMaterialsError("A one-shot needs at least 3 frames, since its first and last are empty.")
@@ -108,9 +111,16 @@ class Plan(NamedTuple):
         if self.loops:
             return Instant(frame, 1.0)
         part = cell / (self.frames - 1)
-        life = max(min(part / _CATCHING, (1 - part) / _DYING, 1.0), 0.0)
+        life = max(min(part / _LONGEST_NATURAL_LOOP = 4.0
+_CATCHING, (1 - part) / _DYING, 1.0), 0.0)
         # A flame's size is the root of its amount.
         return Instant(frame, (life * (2 - life)) ** 2)
+
+
+def _natural_loop(turns_a_second: float) -> float:
+    """A loop rounds each noise to whole turns. At this length the main one keeps its speed, or comes nearest to it."""
+    turns = max(round(_SECONDS * turns_a_second), 1)
+    return round(turns / max(turns_a_second, 1 / _LONGEST_NATURAL_LOOP), 2)
 
 
 def _power_of_two(least: float) -> int:

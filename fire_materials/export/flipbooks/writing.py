@@ -37,11 +37,14 @@ def flipbook(effect: Effect, folder: str | Path, **settings: Any) -> output.Expo
     fire = standing.parse_effect(effect, TYPES, "flipbook")
     chosen, folder, stem = Settings.parse(settings), output.parse_folder(folder), output.file_stem(fire.name)
     values = standing.controls_of(fire)
-    plan = Plan.of(chosen, values, standing.frame_rate())
+    free = ComputedFlame(fire, values | {"hold_frames": 1}, standing.frame_rate())
+    plan = Plan.of(chosen, values, standing.frame_rate(), free.turns_a_second)
     values, notes = plan.controls(values), standing.left_out(values)
     main = folder / f"{stem}.json"
+    earlier = _pictures_listed_in(main)
     # An importer would play what is left of a longer sequence after this one.
-    with output.drafting(folder, replaced=_frames_listed_in(main)) as draft, scratch():
+    numbered = [path for path in folder.glob(f"{stem}_*[0-9].{chosen.format}") if path.name in earlier]
+    with output.drafting(folder, lambda _: bool(earlier), stale=numbered) as draft, scratch():
         flame = ComputedFlame(fire, values, plan.frame_rate)
         paint: Painter = flame.paint
         if edits.fire_is_edited(fire, "hull"):
@@ -125,6 +128,7 @@ def _description(fire: Effect, plan: Plan, settings: Settings, cell: Window) -> 
         "columns": plan.columns if is_sheet else 1,
         "rows": plan.rows if is_sheet else 1,
         "order": "row by row from the top left",
+        "seconds": plan.seconds,
         "rate": plan.frames / plan.seconds,
         "loop": plan.loops,
         "cell": [cell.columns, cell.rows],
@@ -136,10 +140,9 @@ def _description(fire: Effect, plan: Plan, settings: Settings, cell: Window) -> 
     }
 
 
-def _frames_listed_in(main: Path) -> set[Path]:
-    """The numbered pictures of an earlier export to this place."""
+def _pictures_listed_in(main: Path) -> list[str]:
+    """Those of an earlier export to this place."""
     with suppress(FireMaterialsError, KeyError, TypeError):
         described = documents.read(main)
-        listed = [*described["images"], *described.get("motion_vectors", {"images": ()})["images"]]
-        return {path for path in main.parent.glob(f"{main.stem}_*[0-9].*") if path.name in listed}
-    return set()
+        return [*described["images"], *described.get("motion_vectors", {"images": ()})["images"]]
+    return []

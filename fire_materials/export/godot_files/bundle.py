@@ -15,7 +15,6 @@ from .. import images, output, standing
 from ..painting import painted
 from . import resources
 
-_CREDIT = "// Written by Fire Materials from the same graph as the effect's Blender nodes.\n"
 _HOUR = 3600
 
 
@@ -51,7 +50,7 @@ class Bundle:
 
     def shader(self, name: str, writer: ShaderWriter, template: str, **parts: Any) -> resources.Raw:
         header, stages = filled(template, functions="\0", **parts).split("\0")
-        self.files[name] = writer.source(_CREDIT + header, stages)
+        self.files[name] = writer.source(header, stages)
         return self.document.external("Shader", name)
 
     def material(self, shader: resources.Raw, writer: ShaderWriter, *, with_values: bool = True) -> dict[str, Any]:

@@ -11,6 +11,9 @@ from ...errors import FireMaterialsError
 from .. import edits, output, standing
 from . import burn, card, overlay
 
+_MARK = "Written by Fire Materials from the effect's own graph. Exporting again replaces this file."
+_COMMENTS = {".gdshader": "//", ".gd": "#", ".tscn": ";", ".tres": ";"}
+
 _Files = tuple[dict[str, str], str, list[str]]
 """Texts by path, the main one's path, and notes."""
 
@@ -20,11 +23,23 @@ def godot(effect: Effect, folder: str | Path) -> output.Exported:
     effect, folder = standing.parse_effect(effect, tuple(_WRITERS), "Godot shader"), output.parse_folder(folder)
     files, main, notes = _WRITERS[effect.type](effect)
     earlier_passes = list(folder.glob(f"{Path(main).stem}_passes/pass_[0-9][0-9]_*.gdshader"))
-    with output.drafting(folder, replaced=earlier_passes) as draft:
+    with output.drafting(folder, _is_ours, stale=filter(_is_ours, earlier_passes)) as draft:
         for name, text in files.items():
             (draft / name).parent.mkdir(exist_ok=True)
-            (draft / name).write_text(text, encoding="utf-8", newline="\n")
+            (draft / name).write_text(_marked(name, text), encoding="utf-8", newline="\n")
     return output.Exported(folder / main, sorted(folder / name for name in files), notes)
+
+
+def _marked(name: str, text: str) -> str:
+    """On the second line, since Godot knows a scene by its first."""
+    first, _, rest = text.partition("\n")
+    return f"{first}\n{_COMMENTS[Path(name).suffix]} {_MARK}\n{rest}"
+
+
+def _is_ours(path: Path) -> bool:
+    """Godot drops the mark from a scene that it saves, which protects the user's changes to that."""
+    with path.open("rb") as file:
+        return _MARK.encode() in file.read(1024)
 
 
 def _edited(effect: Effect, advice: str = "") -> FireMaterialsError:

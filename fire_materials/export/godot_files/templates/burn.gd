@@ -1,4 +1,5 @@
 extends CanvasLayer
+
 ## Burns all that is drawn below this layer. Tween [member amount]; the other controls are on Picture's material.
 
 ## How much has burnt: 0 is untouched and costs nothing, and 1 is gone.

@@ -1,4 +1,5 @@
 extends Node3D
+
 ## Keeps the flame's time, stands it up, and makes its light pulse with it.
 
 ## How much it burns: 0 is out and 1 is full. The light follows.
