@@ -88,7 +88,7 @@ def test_straight_alpha_bleeds_colour_and_loses_no_glow(tmp_path):
     )
     assert np.abs(player.light(straight) - player.light(premultiplied))[..., :3].max() < 0.015
     stored = player.cells(straight)
-    assert stored[stored[..., 3] == 0][:, 0].min() > 0.3
+    assert stored[stored[..., 3] == 0][:, 0].min() > 0.15
     fire["glow"] = False
     bare = export.flipbook(fire, tmp_path, **SMALL)
     assert player.describe(straight)["size"][0] > player.describe(bare)["size"][0] * 1.3

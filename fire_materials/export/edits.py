@@ -60,7 +60,7 @@ class _Meanings:
         self.controls = controls
         self.numbers: dict[object, int] = {}
         self.trees: dict[Any, object] = {}
-        self.common = set(bpy.types.Node.bl_rna.properties.keys()) | set(_PLAYBACK)  # type: ignore[attr-defined]
+        self.common = set(bpy.types.Node.bl_rna.properties.keys()) | set(_PLAYBACK)
 
     def of_tree(self, tree: Any, *, top: bool = False) -> object:
         if tree not in self.trees:

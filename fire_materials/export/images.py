@@ -56,7 +56,7 @@ def save(pixels: Pixels, path: Path) -> None:
     is_exr = path.suffix == ".exr"
     with scratch():
         size = pixels.shape[1], pixels.shape[0]
-        image = created(bpy.data.images.new("Export", *size, alpha=True, float_buffer=is_exr))
+        image = created(bpy.data.images.new("Export", *size, alpha=True, float_buffer=is_exr, is_data=is_exr))
         image.alpha_mode = "CHANNEL_PACKED"
         image.pixels.foreach_set(np.ascontiguousarray(pixels, "f").ravel())
         image.file_format = "OPEN_EXR" if is_exr else "PNG"

@@ -39,7 +39,7 @@ def vectors(flame: ComputedFlame, paint: Painter, window: Window, plan: Plan) ->
     u, v = _centres(window)
     # Reading stops at the outermost centres, since there is nothing beyond the edges.
     u, v = u.clip(fit.u.min(), fit.u.max()), v.clip(fit.v.min(), fit.v.max())
-    return np.stack([read(np.dstack(tuple(field)), u, v, tile=False) for field in fit.fields])
+    return np.stack([read(np.moveaxis(field, 0, -1), u, v, tile=False) for field in fit.fields])
 
 
 def _centres(window: Window) -> tuple[Pixels, Pixels]:
@@ -74,7 +74,9 @@ class _Fit:
         earlier, later = (cell - 1) % self.count, (cell + 1) % self.count
         for gap, other, since, other_since in ((cell, later, parts, parts - 1), (earlier, earlier, parts - 1, parts)):
             if gap in self.gaps:
-                wanted = self.between[gap] - self._share(other, tried if alone else self.fields[other][None], other_since)
+                wanted = self.between[gap] - self._share(
+                    other, tried if alone else self.fields[other][None], other_since
+                )
                 error += np.abs(self._share(cell, tried, since) - wanted).sum(axis=1)
         reach = _NEIGHBOURHOOD * (1 + alone)
         best = blurred(error, reach, reach).argmin(axis=0)

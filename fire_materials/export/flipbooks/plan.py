@@ -111,8 +111,7 @@ class Plan(NamedTuple):
         if self.loops:
             return Instant(frame, 1.0)
         part = cell / (self.frames - 1)
-        life = max(min(part / _LONGEST_NATURAL_LOOP = 4.0
-_CATCHING, (1 - part) / _DYING, 1.0), 0.0)
+        life = max(min(part / _CATCHING, (1 - part) / _DYING, 1.0), 0.0)
         # A flame's size is the root of its amount.
         return Instant(frame, (life * (2 - life)) ** 2)
 

@@ -39,7 +39,6 @@ class RenderedFlame:
         carrier.material_slots[0].material = self.material.data
         modifier = Body(carrier)
         modifier.use(body.graph(body.Build()))
-        # An edit may well draw outside the usual outline, but Blender too shows only what is on the hull.
         modifier.set("slack", fire.slack(values))
         for name in ("width", "height", "belly", "taper", "wind"):
             modifier.set(name, values[name])
@@ -55,7 +54,9 @@ class RenderedFlame:
         with TemporaryDirectory() as folder, scratch():
             scene.render.filepath = str(Path(folder, "cell.exr"))
             try:
-                bpy.ops.render.render(scene=scene.name, write_still=True)
+                # The operator's own `scene` argument would take the frame from the user's scene.
+                with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+                    bpy.ops.render.render(write_still=True)
                 return images.pixels_of(created(bpy.data.images.load(scene.render.filepath)))
             except RuntimeError as error:
                 raise FireMaterialsError(f"The render failed. {str(error).strip()}") from error

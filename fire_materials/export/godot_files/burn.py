@@ -31,7 +31,9 @@ def gather(burn: ScreenBurn, values: Mapping[str, Any]) -> Bundle:
     given = splitter.inputs
     given["background"] = Layer(given["background"], values["background"][3])
     links = {"image": Layer(given["picture"], given["opacity"], size=given["screen_size"])}
-    result = splitter.run(graphs.wiring(*graphs.stages(values)), links | {"mask_input": Layer(), "reveal_input": Layer()})
+    result = splitter.run(
+        graphs.wiring(*graphs.stages(values)), links | {"mask_input": Layer(), "reveal_input": Layer()}
+    )
 
     scene, writer = bundle.document, bundle.writer()
     scene.node(bundle.stem, "CanvasLayer", None, layer=_ABOVE_THE_GAME, script=bundle.script("burn.gd"))

@@ -28,7 +28,9 @@ def gather(fire: OverlayFire, values: Mapping[str, Any]) -> tuple[Bundle, dict[s
         _shell("Shell Push", position="Position", burn=shell.BURN_ATTRIBUTE, away=shell.FROM_ATTRIBUTE),
         given | {"position": "on_body"},
     )
-    carry, placed = writer.statements(_shell("Shell Coordinates", place=hull.PLACE_ATTRIBUTE), given | {"position": "on_shell"})
+    carry, placed = writer.statements(
+        _shell("Shell Coordinates", place=hull.PLACE_ATTRIBUTE), given | {"position": "on_shell"}
+    )
 
     given = {name: f"float({OverlayControls.declared[name].default})" for name in _TIMELINE}
     given |= {"incoming": "to_viewer", "normal": "seen_normal", "true_normal": "seen_normal"}
