@@ -74,15 +74,12 @@ def test_wind_blows_along_the_world_whichever_way_the_object_is_turned():
     assert centroid(flame[42:])[0] > 42
 
 
-@pytest.mark.parametrize("engine", studio.ENGINES)
-def test_shows_in_a_mirror_floor(scene, engine):
+def test_shows_in_a_mirror_floor():
     steady()
     studio.plane(20, studio.principled(metallic=1, roughness=0, base_color=(1, 1, 1, 1)))
-    scene.eevee.use_raytracing = True
-    scene.eevee.ray_tracing_options.resolution_scale = "1"
     camera((0, 0, 0), span=3, elevation=12, ortho=False)
-    lit = render(engine=engine, samples=2, size=96, transparent=False)[..., 0] > 0.3
-    assert overlap(lit[:48][::-1], lit[48:]) > (0.7 if engine == "cycles" else 0.5)
+    lit = render(samples=2, size=96, transparent=False)[..., 0] > 0.3
+    assert overlap(lit[:48][::-1], lit[48:]) > 0.7
 
 
 def test_casts_no_shadow_and_shows_no_card():

@@ -141,3 +141,24 @@ def test_no_value_changes_the_shader_that_eevee_compiles(kind):
             ):
                 fire[control["name"]] = value
                 assert shader() == before, (control["name"], value)
+
+
+def test_a_plane_probe_reflects_the_flame_of_this_frame(scene):
+    fm.add("toon_fire", light=False)
+    studio.plane(20, studio.principled(metallic=1, roughness=0, base_color=(1, 1, 1, 1)))
+    studio.link("Probe", bpy.data.lightprobes.new("Probe", "PLANE"), location=(0, 0, 0.01), scale=(9, 9, 1))
+    studio.sky((0, 0, 1))
+    scene.eevee.use_raytracing = True
+    scene.eevee.ray_tracing_options.resolution_scale = "1"
+    camera((0, 0, 0), span=2.6, elevation=6, ortho=False)
+    picture = render(50, engine="eevee", size=96, transparent=False)
+    assert overlap(picture[:48, :, 0][::-1] > 0.3, picture[48:, :, 0] > 0.3) > 0.8
+    assert (picture[:48, :, :3].max(axis=2) < 0.1).sum() < 5
+
+
+def test_time_remapping_slows_the_flame(scene):
+    fm.add("toon_fire", light=False)
+    camera()
+    expected = render(10)
+    scene.render.frame_map_old, scene.render.frame_map_new = 100, 200
+    assert difference(render(20), expected) < 1e-4

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from .. import compat
 from . import compositing
 from .groups import Graph, Port
 from .layout import arrange
@@ -172,26 +173,42 @@ class TreeWriter:
 
     def _write_frame(self, node: Node) -> Callable[[Key], Any]:
         if self.tree.bl_idname != "ShaderNodeTree":
-            socket = self._add(self.tree.bl_idname.replace("Tree", self._scene_time()), {}).outputs["Frame"]
-            return lambda _: socket
-        # Cycles' persistent data refreshes a material only if it names frame_current, which lacks subframes.
-        whole, exact = self._scene_value("frame_current"), self._scene_value("frame_current_final")
-        made = self._add("ShaderNodeMath", {1: 0.0}, operation="MULTIPLY_ADD", label="Frame")
-        self.links += [(whole, made.inputs[0]), (exact, made.inputs[2])]
-        return made.outputs.__getitem__
+            socket = self._scene_time()["Frame"]
+        else:
+            # Cycles' persistent data refreshes a material only if it names frame_current, which lacks subframes.
+            whole, exact = self._scene_value("frame_current"), self._scene_value("frame_current_final")
+            fallback = self._scene_time()["Frame"] if compat.PROBES_LOSE_SCENE_VALUES else exact["Fac"]
+            socket = self._where_read(whole, exact["Fac"], fallback, "Frame")
+        return lambda _: socket
 
     def _write_frame_rate(self, node: Node) -> Callable[[Key], Any]:
-        if self.tree.bl_idname == "ShaderNodeTree":
-            parts = [self._scene_value("render.fps"), self._scene_value("render.fps_base")]
-        else:
-            time = self._add(self.tree.bl_idname.replace("Tree", self._scene_time()), {})
-            parts = [time.outputs["Frame"], time.outputs["Seconds"]]
-        made = self._add("ShaderNodeMath", {}, operation="DIVIDE", label="Frames per Second")
-        self.links += zip(parts, made.inputs, strict=False)
-        return made.outputs.__getitem__
+        def from_scene_time() -> Any:
+            time = self._scene_time()
+            return self._quotient(time["Frame"], time["Seconds"])
 
-    def _scene_time(self) -> str:
-        return "InputSceneTime" if self.tree.bl_idname == "GeometryNodeTree" else "SceneTime"
+        if self.tree.bl_idname != "ShaderNodeTree":
+            socket = from_scene_time()
+        else:
+            fps, base = self._scene_value("render.fps"), self._scene_value("render.fps_base")
+            socket = self._quotient(fps["Fac"], base["Fac"])
+            if compat.PROBES_LOSE_SCENE_VALUES:
+                socket = self._where_read(fps, socket, from_scene_time(), "Frames per Second")
+        return lambda _: socket
+
+    def _quotient(self, *parts: Any) -> Any:
+        made = self._add("ShaderNodeMath", {}, operation="DIVIDE")
+        self.links += zip(parts, made.inputs, strict=False)
+        return made.outputs[0]
+
+    def _where_read(self, attribute: Any, value: Any, fallback: Any, label: str) -> Any:
+        """`value` where the attribute could be read, which its alpha tells."""
+        made = self._add("ShaderNodeMix", {}, label=label)
+        self.links += [(attribute["Alpha"], made.inputs[0]), (fallback, made.inputs[2]), (value, made.inputs[3])]
+        return made.outputs[0]
+
+    def _scene_time(self) -> Any:
+        in_compositor = self.tree.bl_idname == "CompositorNodeTree"
+        return self._add("CompositorNodeSceneTime" if in_compositor else "GeometryNodeInputSceneTime", {}).outputs
 
     def _scene_value(self, path: str) -> Any:
-        return self._add("ShaderNodeAttribute", {}, attribute_type="VIEW_LAYER", attribute_name=path).outputs["Fac"]
+        return self._add("ShaderNodeAttribute", {}, attribute_type="VIEW_LAYER", attribute_name=path).outputs

@@ -123,7 +123,8 @@ class Builder:
             tree[stamps.KEY].update({"links": len(tree.links), "uses": _key_list(filter(None, used))})
             return tree
 
-        return shared(bpy.data.node_groups, graph.name, f"{tree_type} {graph!r}", make)
+        # The same graph gives other nodes in another major version.
+        return shared(bpy.data.node_groups, graph.name, f"{tree_type} {graph!r} {bpy.app.version[0]}", make)
 
     def _new_group(self, graph: Graph, tree_type: Any) -> Any:
         tree = part(bpy.data.node_groups.new(graph.name, tree_type))
