@@ -18,7 +18,8 @@ from fire_materials.export.scratch import scratch
 
 from .common import fresh_scene
 
-_COMPARED = (0, 21)
+# Every frame costs Cycles the same, so it renders one in sixteen and the time is scaled up.
+_RENDERED = range(0, 64, 16)
 
 
 def _cpu(action):
@@ -37,20 +38,20 @@ def _sheet(kind):
     fire["loop_seconds"] = sheet["seconds"]
     (width, height), (across, up) = sheet["size"], sheet["pivot"]
     window = Window(-across * width, -up * height, width, height, 256, 256)
-    instants = [Instant(1 + cell / sheet["rate"] * 24, 1) for cell in range(64)]
+    instants = [Instant(1 + cell / sheet["rate"] * 24, 1) for cell in _RENDERED]
     with scratch():
         # The bare flame, as tightly cropped as the sheet, with no denoising and with persistent data.
         cycles = RenderedFlame(fire, fire.values())
         cycles.scene.render.use_persistent_data = True
+        cycles.paint(window._replace(columns=8, rows=8), instants[0])
         baseline, frames = _cpu(lambda: [cycles.paint(window, instant) for instant in instants])
-        cycles.scene.cycles.samples = 256
-        truths = [cycles.paint(window, instants[cell])[..., :3].clip(0, 1) for cell in _COMPARED]
-    cells = stored.reshape(8, 256, 8, 256, 4)[::-1].swapaxes(1, 2).reshape(64, 256, 256, 4)
+        baseline *= _RENDERED.step
+        cycles.scene.cycles.samples, cycles.scene.cycles.seed = 128, 1
+        truth = cycles.paint(window, instants[0])[..., :3].clip(0, 1)
     yield "sheet of 8 by 8 at 2048, written as PNG", f"{seconds:.1f} s"
     yield "its 64 frames in Cycles at 16 samples", f"{baseline:.1f} s, {baseline / seconds:.1f}x"
-    for label, pictures in (("sheet", cells), ("Cycles at 16 samples", frames)):
-        errors = [_edge_error(pictures[cell], truth) for cell, truth in zip(_COMPARED, truths, strict=True)]
-        yield f"error on edges against 256 samples, {label}", f"{np.mean(errors) * 255:.2f}/255"
+    for label, picture in (("sheet", stored[-256:, :256]), ("Cycles at 16 samples", frames[0])):
+        yield f"error on edges against 128 samples, {label}", f"{_edge_error(picture, truth) * 255:.2f}/255"
 
 
 def _edge_error(picture, truth):
