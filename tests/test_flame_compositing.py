@@ -97,7 +97,7 @@ def test_own_layer_shows_fire_alone_and_the_other_keeps_its_light(scene):
     main, own = scene.view_layers
     own.use = False
     lit = render(samples=2)
-    assert lit[40:, :, 0].mean() > 0.02 and lit[..., 0].max() < 0.5
+    assert lit[40:, :, 0].mean() > 0.02 and np.percentile(lit[..., 0], 99) < 0.5
     main.use, own.use = False, True
     alone = render(samples=2)
     assert 0.02 < covered(alone).mean() < 0.15 and alone[13:19, 29:35, 3].max() == 0

@@ -104,7 +104,7 @@ def test_default_is_about_a_metre_tall_with_its_foot_at_the_origin():
 
 CHANGES = {
     "speed": 2, "seed": 5, "time_offset": 0.2, "loop_seconds": 0.7, "hold_frames": 7, "height": 0.9, "width": 1,
-    "belly": 0.45, "taper": 0.7, "wind": (0.4, 0), "flicker": 0, "variation": False, "brightness": 2, "cutoff": 0.6,
+    "belly": 0.45, "taper": 0.8, "wind": (0.4, 0), "flicker": 0, "variation": False, "brightness": 2, "cutoff": 0.6,
     "outline": 0.9, "outline_color": (0, 1, 1), "warp": 1.5, "point": 1.2, "root": 1.5, "acceleration": 4,
     "noise_1_strength": 0.5, "noise_1_scale": (1.2, 0.4), "noise_1_speed": 2, "noise_2_strength": 0.7,
     "noise_2_scale": (1, 1), "noise_2_speed": 0.5, "drift": 9, "amount": 0.5, "colors": ["#0000ff", "#ffffff"],

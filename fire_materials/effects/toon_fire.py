@@ -27,7 +27,7 @@ _PIXEL_SLACK = 0.3
 
 class ToonControls(CardControls):
     colors = Ramp(
-        [(0, (0.85, 0.03, 0)), (0.25, (1.15, 0.2, 0)), (0.56, (1.9, 0.86, 0))],
+        [(0, (0.85, 0.03, 0)), (0.25, (1.06, 0.19, 0)), (0.56, (1.9, 0.86, 0))],
         "The bands, from the flame's edge on the left to its core on the right",
         interpolation="constant",
     )

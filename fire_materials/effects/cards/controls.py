@@ -65,7 +65,7 @@ class FlameShape(TimeControls, Presence):
     height = Number(1.25, 0.001, 1000, "Height that the tips can reach", unit="m", owner=HULL)
     width = Number(0.7, 0.001, 1000, "Width at the widest part", unit="m", owner=HULL)
     belly = Number(0.24, 0.02, 0.6, "Height of the widest part, as a fraction of the flame", "Shape", owner=OUTLINE)
-    taper = Number(0.15, 0, 0.8, "Narrows the flame toward its top", "Shape", owner=OUTLINE)
+    taper = Number(0.12, 0, 0.8, "Narrows the flame toward its top", "Shape", owner=OUTLINE)
     wind = Numbers(
         (0, 0), -2, 2, "Leans the tip along the world's X and Y, in flame heights", "Shape",
         owner=HULL, scope=Scope.SHOT,

@@ -9,7 +9,7 @@ _TIP_FADE = 0.14
 
 def half_width(rise: Float, taper: Scalar) -> Float:
     """`rise` runs from 0 at the belly to 1 at the tip."""
-    return rise * rise * (taper * -0.5) + 0.5
+    return rise**1.3 * (taper * -0.5) + 0.5
 
 
 @group("Fire Envelope")

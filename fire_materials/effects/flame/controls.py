@@ -3,7 +3,7 @@
 from ..cards.controls import PARTS, CardControls
 from ..controls import Choice, Controls, Number, Numbers, Option, Ramp, Scope
 
-_HEAT = [(0, (0.4, 0.01, 0)), (0.25, (0.9, 0.08, 0)), (0.55, (1, 0.22, 0)), (0.8, (1, 0.45, 0.01)), (1, (1, 0.7, 0.2))]
+_HEAT = [(0, (0.4, 0.01, 0)), (0.25, (0.9, 0.08, 0)), (0.55, (1, 0.2, 0)), (0.8, (1, 0.45, 0.01)), (1, (1, 0.7, 0.2))]
 
 
 class HeatControls(Controls):
@@ -14,8 +14,8 @@ class HeatControls(Controls):
         "Colour by heat, from the cool edge on the left to the core on the right",
         interpolation="linear",
     )  # fmt: skip
-    edge_emission = Number(0.95, 0, 100, "Brightness where the flame is coolest", "Heat")
-    core_emission = Number(2.3, 0, 100, "Brightness where the flame is hottest", "Heat")
+    edge_emission = Number(0.8, 0, 100, "Brightness where the flame is coolest", "Heat")
+    core_emission = Number(2.1, 0, 100, "Brightness where the flame is hottest", "Heat")
     core_min = Number(0.2, 0, 2, "Heat starts to rise at this value of the flame's mask", "Heat")
     core_max = Number(1.0, 0, 2, "Heat is full at this value of the mask. Higher gives a smaller core", "Heat")
     folds = Number(0.33, 0, 1, "Brightness of the thin sheets inside the flame", "Heat")

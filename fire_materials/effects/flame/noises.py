@@ -77,7 +77,7 @@ def sheet_light(read: Vector, gradient: Scalar, *, sheets: int) -> Float:
     for value, (_, weight) in zip((read.x, read.y, read.z)[:sheets], _SHEETS, strict=False):
         depth = (value + 0.14) * gradient
         rim = remap(depth, 0.46, 0.5) * remap(depth, 0.5, 0.62, 1.0, 0.55)
-        total = (rim - 0.22) * weight + total
+        total = (rim - 0.3) * weight + total
     return total
 
 
