@@ -55,8 +55,6 @@ class Request(NamedTuple):
         return effect
 
     def check_bare(self) -> None:
-        if not any("create_material" in vars(kind) for kind in self.kind.__mro__ if kind is not Effect):
-            raise FireMaterialsError(f"{self.kind.type} has no bare material. Use add, or [[effect]] in a recipe.")
         for key in sorted(self.arguments.keys() - {"name"} | self.tracks.keys() & keyframes.TRANSFORMS):
             raise FireMaterialsError(f"A bare material is placed nowhere, so it takes no {key}.")
 

@@ -32,7 +32,8 @@ def read(path: Path) -> dict[str, Any]:
         raise FireMaterialsError(f"{path}: {error}") from error
     with located(str(path)):
         table = tidy_keys(data)
-    stamps.check_format(table.pop("format", stamps.FORMAT), str(path))
+    version = table.pop("format", stamps.FORMAT)
+    stamps.check_format(int(version) if isinstance(version, float) and version.is_integer() else version, str(path))
     return table
 
 

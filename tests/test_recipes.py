@@ -69,7 +69,7 @@ def test_bare_materials_are_saved_with_their_own_values(load, tmp_path, kind):
     held = [FireMaterial(material) for material in bpy.data.materials]
     found = [(m.data.name, m.slot(declared["seed"]).read(), m.slot(declared["colors"]).read()["stops"]) for m in held]
     assert [(name, seed, len(stops)) for name, seed, stops in found] == [
-        ("M 1", 7, 3), ("M 2", 7, 2), ("M 3", 99999, 3), ("M 4", 99999, 2),
+        ("M 1", 7, 3), ("M 2", 99999, 3), ("M 3", 7, 2), ("M 4", 99999, 2),
     ]  # fmt: skip
     assert [color for _, color in found[0][2]] == [(1, 0, 0, 1), (0, 1, 0, 1), (0, 0, 1, 1)]
     assert keyframes.read(held[3].slot(declared["amount"])) == [(1, 0, "bezier"), (11, 1, "linear")]
@@ -119,7 +119,9 @@ def test_every_fault_is_reported_at_once(load):
         (FIRE + "keyframes.amount = [[1, 1], [1, 0]]", "two keys on one frame"),
         (FIRE + "parent = 3", "parent must be a line of text"),
         ('[[material]]\ntype = "flame"\nlocation = [0, 0, 0]', "takes no location"),
-        ('[[material]]\ntype = "screen_burn"', "no bare material"),
+        ('[[material]]\ntype = "flame"\nvary.height = [1, 2]', "height belongs to the fire's object"),
+        ('[[material]]\ntype = "puddle"', "no bare material"),
+        (FIRE + f"variations = 20000\nkeyframes.amount = {[[n, 1] for n in range(11)]}", "at most 200,000 keys"),
     ],
 )
 def test_refusals(load, text, message):
@@ -137,6 +139,8 @@ def test_names_are_checked_before_anything_is_added(load):
     steps = []
     with pytest.raises(fm.FireMaterialsError, match=r"effect 2: Unknown parent 'Frist'\. Did you mean 'First'"):
         recipes.build(load(FIRE + 'name = "First"\n' + FIRE + 'parent = "Frist"'), lambda: steps.append(1))
+    with pytest.raises(fm.FireMaterialsError, match="either of two objects"):
+        recipes.build(load((FIRE + 'name = "Twin"\n') * 2 + FIRE + 'parent = "Twin"'), lambda: steps.append(1))
     assert not steps
 
 
@@ -247,3 +251,18 @@ def test_the_panel_writes_a_recipe_that_rebuilds_the_scene(addon, scene, tmp_pat
     _set()
     recipes.build(recipes.load(tmp_path / name))
     assert _state() == before
+
+
+def test_a_written_recipe_bakes_in_place_and_keeps_unsaved_painting(addon, tmp_path):
+    bpy.ops.mesh.primitive_cube_add(location=(0, 9, 0))
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "before.blend"))
+    fm.add("layered_planes", target="Cube", bake="slices", layers=2, resolution="256")
+    painting = bpy.data.images.new("Painting", 4, 4)
+    painting.pixels[:] = [1.0] * 64
+    fm.add("toon_fire", mask=painting)
+    addon.write_recipe(filepath=str(tmp_path / "scene.toml"))
+    assert painting.is_dirty
+    files.open_blend(tmp_path / "before.blend")
+    fire, stack = recipes.build(recipes.load(tmp_path / "scene.toml"))
+    assert bpy.data.objects["Cube"].hide_render and stack.object.location.y == pytest.approx(9)
+    assert set(fire["mask"].pixels) == {1}

@@ -2,17 +2,20 @@
 
 import json
 import os
+import zlib
+from array import array
 from contextlib import ExitStack
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
 import bpy
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from .. import documents, keyframes
 from ..effects import base, targets
 from ..effects.base import Effect
+from ..effects.layered_planes import sources
 from ..effects.layered_planes.effect import LayeredPlanes
 from ..effects.layered_planes.geometry import Base
 from ..effects.surface import SurfaceEffect
@@ -43,7 +46,7 @@ def write(scene: Any, path: Path) -> list[str]:
         text = f"format = {stamps.FORMAT}\n" + "".join(map(_toml, tables))
     with ExitStack() as stack:
         stack.enter_context(documents.replacing(path)).write_text(text, encoding="utf-8")
-        for image, file in capture.images.items():
+        for file, image in {file: image for image, file in capture.images.items()}.items():
             _save_image(image, stack.enter_context(documents.replacing(file)))
     return [f"Wrote {len(tables)} effect{'s' * (len(tables) != 1)} to {path.name}.", *dict.fromkeys(capture.notes)]
 
@@ -113,6 +116,12 @@ class _Capture:
         if placed.constraints or placed.parent_type != "OBJECT":
             self.notes.append(f"{placed.name!r} has a constraint or a bone or vertex parent, which a recipe lacks.")
         found |= {key: value for key, value in self._transform(placed).items() if value != _NEUTRAL[key]}
+        if isinstance(effect, LayeredPlanes) and any(sources.recall(placed).values()):
+            # Only a bake that is given no place hides its model.
+            if not placed.parent and _is_centred_on(placed, followed):
+                found["location"] = None
+            else:
+                self.notes.append(f"Rebuilding {placed.name!r} will leave its model visible.")
         return table | {key: value for key, value in found.items() if value and key in effect.arguments}
 
     def _transform(self, item: Any) -> dict[str, Any]:
@@ -146,14 +155,28 @@ class _Capture:
             raise FireMaterialsError(f"The file of the image {image.name!r} is missing.")
         if image not in self.images:
             suffix = path.suffix if _is_packed_file(image) else ".exr" if image.is_float else ".png"
-            pattern = self.path.with_name(f"{self.path.stem}_images") / f"{jobs.NAME}{suffix}"
-            names = [Path(other.name).stem for other in (*self.images, image)]
-            self.images[image] = jobs.outputs(pattern, names)[-1]
+            # Named by its content, so that it never replaces another picture that something reads.
+            content = packed.data if _is_packed_file(image) else _pixels(image).tobytes()
+            name = f"{jobs.NAME}-{zlib.crc32(content):08x}{suffix}"
+            pattern = self.path.with_name(f"{self.path.stem}_images") / name
+            [self.images[image]] = jobs.outputs(pattern, [Path(image.name).stem])
         return self.images[image]
+
+
+def _is_centred_on(item: Any, models: list[Any]) -> bool:
+    to_local = item.matrix_basis.inverted_safe()
+    corners = [to_local @ model.matrix_world @ Vector(corner) for model in models for corner in model.bound_box]
+    return all(abs(min(axis) + max(axis)) <= (max(axis) - min(axis)) / 1000 for axis in zip(*corners, strict=True))
 
 
 def _is_packed_file(image: Any) -> bool:
     return bool(image.packed_file and not image.is_dirty and Path(image.filepath).suffix)
+
+
+def _pixels(image: Any) -> "array[float]":
+    pixels = array("f", [0]) * len(image.pixels)
+    image.pixels.foreach_get(pixels)
+    return pixels
 
 
 def _save_image(image: Any, path: Path) -> None:
@@ -164,7 +187,7 @@ def _save_image(image: Any, path: Path) -> None:
     copy: Any = bpy.data.images.new("Copy", *image.size, alpha=True, float_buffer=image.is_float)
     try:
         copy.colorspace_settings.name = image.colorspace_settings.name
-        copy.pixels.foreach_set(image.pixels[:])
+        copy.pixels.foreach_set(_pixels(image))
         copy.file_format = "OPEN_EXR" if image.is_float else "PNG"
         copy.save(filepath=str(path))
     except RuntimeError as error:

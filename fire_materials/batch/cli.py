@@ -7,6 +7,7 @@ import sys
 import tomllib
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if bpy.app.binary_path and bpy.app.background:
         # Blender's own handler would only cut the present render short.
         signal.signal(signal.SIGINT, signal.default_int_handler)
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A name that the console cannot show must not fail a finished command.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         options = _parser().parse_args(arguments, Namespace(given=arguments))
         return options.run(options) or 0

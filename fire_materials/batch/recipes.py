@@ -11,6 +11,8 @@ from .. import documents
 from ..api import Request
 from ..effects import placement, registry
 from ..effects.base import Effect
+from ..effects.cards.controls import EXTRAS, HULL, PARTS, SCATTER
+from ..effects.cards.fire import CardFire
 from ..effects.controls import Color
 from ..errors import FireMaterialsError, brief, slug, unknown
 from ..keyframes import TRANSFORMS
@@ -18,9 +20,11 @@ from ..scene.transaction import atomic, created
 from . import variations
 
 MOST_EFFECTS = 20_000
+MOST_KEYS = 200_000
 SUFFIXES = (".toml", ".json")
 _SECTIONS = ("effect", "material")
 _REFERENCES = {"parent": ("objects",), "collection": ("collections",), "target": ("objects", "collections")}
+_BESIDE_A_MATERIAL = (HULL, EXTRAS, SCATTER, PARTS)
 _MOST_FAULTS = 20
 
 
@@ -37,7 +41,9 @@ def files_of(request: Request) -> list[Path]:
     """Those that its controls read."""
     named = (getattr(value, "path", value) for value in request.values.values())
     paths = [path for path in named if isinstance(path, Path)]
-    return [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+    return [
+        file for path in paths for file in (sorted([*path.glob("*"), *path.glob("*/*")]) if path.is_dir() else [path])
+    ]
 
 
 class _Faults:
@@ -70,18 +76,31 @@ class _Table:
         if "type" not in given:
             raise FireMaterialsError('It needs a type, such as type = "toon_fire".')
         self.kind = registry.named(given.pop("type"))
+        if is_bare and not issubclass(self.kind, CardFire):
+            raise FireMaterialsError(f"{self.kind.type} has no bare material. Use [[effect]].")
+        declared = self.kind.controls.declared
+        self.known = {*declared, *placement.ARGUMENTS, "preset", "keyframes"}
+        self.not_in_a_material = {n for n, c in declared.items() if c.owner in _BESIDE_A_MATERIAL and n != "spread"}
+        self.count = 1
         self.is_varied = any(key in given for key in variations.KEYS)
         self.variations = variations.Variations(given, self._parse_varied, self._on_a_line, MOST_EFFECTS)
+        self.count = self.variations.count
         self.given = {key: value for key, value in given.items() if key not in variations.KEYS}
 
     def request(self, given: dict[str, Any]) -> Request:
-        known = [*self.kind.controls.declared, *placement.ARGUMENTS, "preset", "keyframes"]
-        for key in sorted(given.keys() - known):
-            raise unknown(f"{self.kind.type} control", key, [*known, *variations.KEYS])
-        return checked(Request.parse(self.kind.type, given.pop("preset", None), given, self.folder), self.is_bare)
+        for key in sorted(given.keys() - self.known):
+            raise unknown(f"{self.kind.type} control", key, [*self.known, *variations.KEYS])
+        request = checked(Request.parse(self.kind.type, given.pop("preset", None), given, self.folder))
+        if sum(map(len, request.tracks.values())) * self.count > MOST_KEYS:
+            raise FireMaterialsError(f"keyframes: an entry and its variations hold at most {MOST_KEYS:,} keys.")
+        if self.is_bare:
+            request.check_bare()
+            for key in sorted(self.not_in_a_material & {*given, *request.tracks}):
+                raise FireMaterialsError(f"{key} belongs to the fire's object, so a bare material takes none.")
+        return request._replace(is_bare=self.is_bare)
 
     def entries(self) -> Iterator[Entry]:
-        digits = len(str(self.variations.count))
+        digits = len(str(self.count))
         for number, varied in enumerate(self.variations, 1):
             request = self.request(self.given | varied)
             if not self.is_varied:
@@ -101,14 +120,12 @@ class _Table:
         return key == "scale" or isinstance(self.kind.controls.declared.get(key), Color)
 
 
-def checked(request: Request, is_bare: bool = False) -> Request:
+def checked(request: Request) -> Request:
     """Checks as much of its placement as needs no scene."""
     placement.resolve({key: value for key, value in request.arguments.items() if key not in _REFERENCES})
     for key, name in _references(request):
         placement.parse_name(name, key)
-    if is_bare:
-        request.check_bare()
-    return request._replace(is_bare=is_bare)
+    return request
 
 
 def _references(request: Request) -> Iterator[tuple[str, Any]]:
@@ -129,7 +146,7 @@ def load(path: Path, overrides: Mapping[str, Any] | None = None) -> list[Entry]:
             place += f" ({brief(item['name'])})"
         with faults.at(place):
             tables.append(_Table(place, item, path.parent, is_bare=section == "material"))
-    _check_count(path, sum(table.variations.count for table in tables))
+    _check_count(path, sum(table.count for table in tables))
     entries: list[Entry] = []
     for table in tables:
         before = len(faults.found)
@@ -183,15 +200,23 @@ def check_names(entries: Iterable[Entry], *, in_order: bool = True) -> None:
     """Each object and collection must be in the open file or, `in_order`, be an earlier entry."""
     faults = _Faults()
     known = {kind: set(getattr(bpy.data, kind).keys()) for kind in ("objects", "collections")}
+    repeated = set()
     for place, request in entries:
         for key, name in _references(request):
+            if key != "collection" and isinstance(name, str) and name in repeated:
+                with faults.at(place):
+                    raise FireMaterialsError(f"{key} {name!r} could be either of two objects. Rename the entry.")
             if isinstance(name, str) and not any(name in known[kind] for kind in _REFERENCES[key]):
                 with faults.at(place):
                     choices = [other for kind in _REFERENCES[key] for other in known[kind]]
                     hint = "" if choices else " The file is empty: to add to a scene, use build with --into."
                     raise FireMaterialsError(f"{unknown(key, name, choices)}{hint}")
         if in_order and not request.is_bare:
-            known["objects"].add(request.arguments.get("name") or request.kind.label)
+            name = request.arguments.get("name")
+            # With a target, an effect may make no object.
+            if name in known["objects"] and "location" in request.kind.arguments and "target" not in request.arguments:
+                repeated.add(name)
+            known["objects"].add(name or request.kind.label)
     faults.raise_any()
 
 

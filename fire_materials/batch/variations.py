@@ -43,10 +43,12 @@ class Variations:
         self.lists: dict[str, list[Any]] = {}
         self.ranges: dict[str, _Range] = {}
         with documents.located("vary"):
-            for key, given in documents.tidy_keys(table.get("vary", {})).items():
+            varied = documents.tidy_keys(table.get("vary", {}))
+            # A fixed order, since programs that write JSON and TOML feel free to reorder keys.
+            for key in sorted(varied, key=lambda key: (key != "preset", key)):
                 if key in table:
                     raise FireMaterialsError(f"{key} is both set and varied. Keep one.")
-                self._read(key, given, parse)
+                self._read(key, varied[key], parse)
 
     def _read(self, key: str, given: Any, parse: Parser) -> None:
         if isinstance(given, list) and 1 <= len(given) <= self.most:
