@@ -86,3 +86,12 @@ def test_someone_elses_page_is_spared(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     assert main(["library", "-o", str(tmp_path)]) == 1
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_dropped_grate_shows_the_sky_with_the_usual_bounces(tmp_path):
+    [asset] = [asset for asset in assets.plan(tmp_path, None) if asset.preset == "catwalk"]
+    asset.job.run()
+    files.start_empty()
+    drop(asset.job.output)
+    studio.camera((0, 0, 0), span=0.6, elevation=90)
+    assert studio.covered(studio.render(size=32)).mean() < 0.6

@@ -22,10 +22,17 @@ CATALOG = "blender_assets.cats.txt"
 _ROOT = "Fire Materials"
 _NAMESPACE = uuid.UUID("5c0e1d4e-7b0a-4f0c-9a57-0f19e3a7c6b2")
 _THUMBNAIL = 256
+_USUAL_BOUNCES = 8
 
 
 def _as_object(request: Request, name: str) -> Any:
     return request._replace(arguments={"name": name}).add().object
+
+
+def _as_few_layers(request: Request, name: str) -> Any:
+    """An asset cannot raise the scene's limit on transparent bounces, past which Cycles draws the holes black."""
+    layers = (request.kind.controls.defaults() | request.values)["layers"]
+    return _as_object(request._replace(values=request.values | {"layers": min(layers, _USUAL_BOUNCES)}), name)
 
 
 def _collected(name: str) -> Any:
@@ -70,7 +77,11 @@ class Form(NamedTuple):
 
 _OBJECT = Form(_as_object, "Drag it into the 3D view.")
 _FORMS = {
-    "overlay_fire": Form(_on_a_crate, "Drag it into the 3D view, then edit the crate or give it your own mesh."),
+    "layered_planes": Form(_as_few_layers, _OBJECT.use),
+    "overlay_fire": Form(
+        _on_a_crate,
+        "Drag it into the 3D view, then edit the crate or give it your own mesh. Cycles needs 64 transparent bounces.",
+    ),
     "puddle": Form(_as_ground, "Drag it into the 3D view, for a muddy ground with puddles."),
     "screen_burn": Form(_as_node_group, "Drag it into the compositor, and link the picture through it."),
     "toon_surface": Form(_as_material, "Drag it onto an object."),
