@@ -82,6 +82,14 @@ def test_own_presets_are_rendered_and_their_text_stays_text(tmp_path, monkeypatc
     assert studio.read(tmp_path / "toon_fire" / "mine.png")[..., 0].max() > 0.9
 
 
+def test_an_edited_asset_is_kept_aside(tmp_path):
+    job = assets.plan(tmp_path, None)[0].job
+    assert not job.attempt().notes and not job.attempt().notes
+    job.output.write_bytes(b"my edit")
+    assert job.attempt().notes and job.is_done()
+    assert [path.read_bytes() for path in job.output.parent.glob("*-edited*")] == [b"my edit"]
+
+
 def test_someone_elses_page_is_spared(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     assert main(["library", "-o", str(tmp_path)]) == 1

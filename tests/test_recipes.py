@@ -141,6 +141,8 @@ def test_names_are_checked_before_anything_is_added(load):
         recipes.build(load(FIRE + 'name = "First"\n' + FIRE + 'parent = "Frist"'), lambda: steps.append(1))
     with pytest.raises(fm.FireMaterialsError, match="either of two objects"):
         recipes.build(load((FIRE + 'name = "Twin"\n') * 2 + FIRE + 'parent = "Twin"'), lambda: steps.append(1))
+    with pytest.raises(fm.FireMaterialsError, match="effect 2: toon_surface needs a target"):
+        recipes.build(load(FIRE + "[[effect]]\ntype = 'toon_surface'"), lambda: steps.append(1))
     assert not steps
 
 

@@ -4,6 +4,7 @@ import shutil
 import uuid
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -127,12 +128,12 @@ def plan(folder: Path, size: int | None) -> list[Asset]:
     return planned
 
 
-def _refuse(error: FireMaterialsError, *_: object) -> None:
+def _refuse(error: FireMaterialsError, *_: object) -> list[str]:
     """A broken preset fails as one job, and the others go on."""
     raise error
 
 
-def _write(entry: recipes.Entry, stock: Path | None, size: int, name: str, path: Path) -> None:
+def _write(entry: recipes.Entry, stock: Path | None, size: int, name: str, path: Path) -> list[str]:
     request, thumbnail = entry.request, path.with_suffix(".png")
     kind = request.kind
     if stock:
@@ -152,7 +153,15 @@ def _write(entry: recipes.Entry, stock: Path | None, size: int, name: str, path:
     pixels, preview = sheets.read(thumbnail), data.preview_ensure()
     preview.image_size = pixels.shape[1::-1]
     preview.image_pixels_float.foreach_set(pixels.ravel())
+    notes = [_keep_aside(path)] if jobs.was_edited(path) else []
     files.save_blend(path)
+    return notes
+
+
+def _keep_aside(path: Path) -> str:
+    names = (path.with_stem(f"{path.stem}-edited{number or ''}") for number in count())
+    aside = path.rename(next(name for name in names if not name.exists()))
+    return f"Kept your edited {path.name} as {aside.name}."
 
 
 def _catalog_id(path: str) -> str:

@@ -55,7 +55,7 @@ class Job(NamedTuple):
         """Runs it and records that. No failure of one job stops the others."""
         try:
             result = self.run()
-            documents.write_text(self._receipt, self._proof())
+            documents.write_text(_receipt(self.output), self._proof())
         except FireMaterialsError as error:
             return self.failed(str(error))
         except Exception as error:
@@ -67,17 +67,25 @@ class Job(NamedTuple):
 
     def is_done(self) -> bool:
         try:
-            return self._receipt.read_bytes() == self._proof().encode()
+            return _receipt(self.output).read_bytes() == self._proof().encode()
         except OSError:
             return False
 
-    @property
-    def _receipt(self) -> Path:
-        # A file each, so that workers and shards never write to the same one.
-        return self.output.parent / _LEDGER / f"{self.output.name}.done"
-
     def _proof(self) -> str:
         return " ".join([self.digest, *map(_hash_of, (self.output, *self.companions))])
+
+
+def _receipt(output: Path) -> Path:
+    """A file each, so that workers and shards never write to the same one."""
+    return output.parent / _LEDGER / f"{output.name}.done"
+
+
+def was_edited(output: Path) -> bool:
+    """Whether it has changed since a job wrote it."""
+    try:
+        return _hash_of(output).encode() not in _receipt(output).read_bytes()
+    except OSError:
+        return False
 
 
 Runner = Callable[[list[Job]], Iterable[Result]]
@@ -105,7 +113,7 @@ def run(jobs: list[Job], runner: Runner, *, silent: bool) -> Iterator[Result]:
 
 def _clear_drafts(jobs: list[Job]) -> None:
     """Those that a killed run left. Another shard's are spared."""
-    paths = [path for job in jobs for path in (job.output, job._receipt, *job.companions)]
+    paths = [path for job in jobs for path in (job.output, _receipt(job.output), *job.companions)]
     marks = {(path.parent, documents.draft_mark(path)) for path in paths}
     for folder in {path.parent for path in paths}:
         with suppress(OSError):

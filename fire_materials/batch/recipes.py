@@ -211,6 +211,13 @@ def check_names(entries: Iterable[Entry], *, in_order: bool = True) -> None:
                     choices = [other for kind in _REFERENCES[key] for other in known[kind]]
                     hint = "" if choices else " The file is empty: to add to a scene, use build with --into."
                     raise FireMaterialsError(f"{unknown(key, name, choices)}{hint}")
+        if (
+            "target" in (takes := request.kind.arguments)
+            and "location" not in takes
+            and not request.arguments.get("target")
+        ):
+            with faults.at(place):
+                raise FireMaterialsError(f"{request.kind.type} needs a target: an object, a collection or a list.")
         if in_order and not request.is_bare:
             name = request.arguments.get("name")
             # With a target, an effect may make no object.

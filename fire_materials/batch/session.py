@@ -61,6 +61,8 @@ class Session:
                 self.results.append(result)
         finally:
             self.results.sort(key=lambda result: order[result.output])
+        for note in dict.fromkeys(note for result in self.results for note in result.notes):
+            self.say(note)
         counts = Counter(result.status for result in self.results)
         self.say(f"{counts['written']:,} written, {counts['kept']:,} up to date, {counts['failed']:,} failed.")
 
