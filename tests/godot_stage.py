@@ -29,6 +29,7 @@ def shot(project, exported, frame, size, **more):
 
 
 def run(project, *arguments):
+    (project / "project.godot").write_text(_PROJECT)
     command = [os.environ["GODOT"], "--path", project, "--audio-driver", "Dummy", *arguments]
     home = {f"XDG_{name}_HOME": str(project / ".home") for name in ("DATA", "CONFIG", "CACHE")}
     result = subprocess.run(command, cwd=project, env=os.environ | home, capture_output=True, text=True, timeout=300)
@@ -39,7 +40,6 @@ def run(project, *arguments):
 def photograph(project, shots, renderer="gl_compatibility"):
     """Display values and the light's energy, for each shot. Fails if Godot prints an error."""
     shots = [shot | {"output": str(project / f"shot_{number}.png")} for number, shot in enumerate(shots)]
-    (project / "project.godot").write_text(_PROJECT)
     (project / "shots.json").write_text(json.dumps(shots))
     shutil.copy(Path(__file__).with_suffix(".gd"), project)
     run(project, "--rendering-method", renderer, "--quit-after", "200", "--script", "godot_stage.gd")

@@ -52,10 +52,11 @@ def test_cards_and_their_lights_match_blender(tmp_path):
         shots.append(godot_stage.shot(tmp_path, exported, FRAME, (SIZE, SIZE)))
         wanted.append((studio.render(FRAME, size=SIZE, view="Standard", transparent=False), studio.lights()[0][0]))
         fire.remove()
-    found = godot_stage.photograph(tmp_path, shots)
-    for case, (godot, energy), (blender, watts) in zip(cases, found, wanted, strict=True):
-        assert_alike(godot, blender, case)
-        assert energy == pytest.approx(watts / (4 * pi * pi), rel=0.01), case
+    for renderer, some in (("gl_compatibility", slice(None)), ("forward_plus", slice(-2, None))):
+        found = godot_stage.photograph(tmp_path, shots[some], renderer)
+        for case, (godot, energy), (blender, watts) in zip(cases[some], found, wanted[some], strict=True):
+            assert_alike(godot, blender, (renderer, case))
+            assert energy == pytest.approx(watts / (4 * pi * pi), rel=0.01), case
 
 
 @pytest.mark.release
@@ -95,6 +96,19 @@ def test_overlay_fire_is_like_blenders_shell(tmp_path):
         fire.remove()
     for (godot, _), blender in zip(godot_stage.photograph(tmp_path, shots), wanted, strict=True):
         assert_alike(godot, blender, "overlay", overlap=0.8, error=30)
+
+
+@pytest.mark.release
+def test_the_editor_imports_every_export(tmp_path):
+    bpy.ops.mesh.primitive_cube_add()
+    effects = [
+        fm.add("overlay_fire", target=bpy.context.object),
+        fm.add("flame", name="Flamme à gaz"),
+        fm.add("screen_burn"),
+    ]
+    *_, burn = (export.godot(effect, tmp_path / "fire effects") for effect in effects)
+    godot_stage.run(tmp_path, "--headless", "--import")
+    assert burn.main.with_suffix(".gdshader.uid").exists()
 
 
 def test_uniforms_have_the_controls_names_ranges_and_values(tmp_path):

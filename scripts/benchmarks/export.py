@@ -1,6 +1,7 @@
 """A sprite sheet beside rendering its frames. Times are CPU time, summed over threads."""
 
 import json
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -11,12 +12,15 @@ import numpy as np
 import fire_materials as fm
 from fire_materials import export
 from fire_materials.export import images
+from fire_materials.export.flipbooks.computed import ComputedFlame
 from fire_materials.export.flipbooks.plan import Instant
 from fire_materials.export.flipbooks.rendered import RenderedFlame
 from fire_materials.export.flipbooks.window import Window
 from fire_materials.export.scratch import scratch
 
-from .common import fresh_scene
+from .common import ROOT, fresh_scene
+
+sys.path.append(str(ROOT / "tests"))
 
 # Every frame costs Cycles the same, so it renders one in sixteen and the time is scaled up.
 _RENDERED = range(0, 64, 16)
@@ -28,6 +32,15 @@ def _cpu(action):
     return time.process_time() - start, result
 
 
+def _window(sheet):
+    (width, height), (across, up) = sheet["size"], sheet["pivot"]
+    return Window(-across * width, -up * height, width, height, *sheet["cell"])
+
+
+def _instant(sheet, cell):
+    return Instant(1 + cell / sheet["rate"] * 24, 1)
+
+
 def _sheet(kind):
     fresh_scene()
     fire = fm.add(kind, light=False)
@@ -36,9 +49,7 @@ def _sheet(kind):
         sheet = json.loads(exported.main.read_text())
         stored = images.pixels_of(bpy.data.images.load(str(Path(folder, sheet["images"][0]))))
     fire["loop_seconds"] = sheet["seconds"]
-    (width, height), (across, up) = sheet["size"], sheet["pivot"]
-    window = Window(-across * width, -up * height, width, height, 256, 256)
-    instants = [Instant(1 + cell / sheet["rate"] * 24, 1) for cell in _RENDERED]
+    window, instants = _window(sheet), [_instant(sheet, cell) for cell in _RENDERED]
     with scratch():
         # The bare flame, as tightly cropped as the sheet, with no denoising and with persistent data.
         cycles = RenderedFlame(fire, fire.values())
@@ -67,4 +78,24 @@ def flame():
     yield from _sheet("flame")
 
 
-CASES = (toon_fire, flame)
+def motion():
+    """The error of 16 frames with vectors, as a share of a cross-fade's, against the frames that 64 would add."""
+    import flipbook_player
+
+    for kind in ("toon_fire", "flame"):
+        for preset in fm.presets(kind):
+            fresh_scene()
+            fire = fm.add(kind, preset, hold_frames=1)
+            with tempfile.TemporaryDirectory() as folder:
+                exported = export.flipbook(
+                    fire, folder, frames=16, size=512, motion_vectors=True, alpha="premultiplied"
+                )
+                sheet = flipbook_player.describe(exported)
+                true = ComputedFlame(fire, fire.values() | {"loop_seconds": sheet["seconds"]}, 24)
+                moments = [(cell, part) for cell in range(0, 16, 3) for part in (0.25, 0.5, 0.75)]
+                truth = {moment: true.paint(_window(sheet), _instant(sheet, sum(moment))) for moment in moments}
+                with_vectors, cross_fade = flipbook_player.playback_errors(exported, truth)
+            yield f"{kind}/{preset}, {sheet['seconds']} s", f"{with_vectors / cross_fade:.2f}"
+
+
+CASES = (toon_fire, flame, motion)
