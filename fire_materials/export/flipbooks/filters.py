@@ -7,18 +7,21 @@ import numpy as np
 from ...textures import Pixels
 
 
-def _gaussian(size: int, deviation: float) -> Pixels:
-    """Multiplying by this matrix blurs along one axis."""
-    reach = np.arange(-ceil(4 * deviation), ceil(4 * deviation) + 1)
-    apart = np.arange(size)[:, None] - np.arange(size)
-    weights, whole = (np.exp(-0.5 * (steps / deviation) ** 2) for steps in (apart, reach))
-    # The far tail would be denormal numbers, which are very slow.
-    return (np.where(weights < 1e-6, 0, weights) / whole.sum()).astype("f")
+def _along_rows(planes: Pixels, deviation: float) -> Pixels:
+    # Not a product of matrices: its threads wait on each other, ten times slower on a busy machine.
+    size, reach = planes.shape[-1], ceil(4 * deviation)
+    padded = 32 * ceil((size + reach) / 32)
+    steps = np.minimum(np.arange(padded), padded - np.arange(padded))
+    weights = np.exp(-0.5 * (steps / deviation) ** 2) * (steps <= reach)
+    whole = np.exp(-0.5 * (np.arange(-reach, reach + 1) / deviation) ** 2).sum()
+    return np.fft.irfft(np.fft.rfft(planes, padded) * np.fft.rfft(weights / whole), padded)[..., :size]
 
 
 def blurred(planes: Pixels, across: float, up: float) -> Pixels:
-    """Along the last two axes, by standard deviations in pixels. There is nothing beyond the edges."""
-    return _gaussian(planes.shape[-2], up) @ planes @ _gaussian(planes.shape[-1], across)
+    """A Gaussian along the last two axes, by standard deviations in pixels. There is nothing beyond the edges."""
+    found = _along_rows(_along_rows(planes.astype("d"), across).swapaxes(-1, -2), up).swapaxes(-1, -2)
+    # Rounding makes what should be empty exactly so.
+    return found.round(9).astype("f")
 
 
 def bled(color: Pixels, known: Pixels) -> Pixels:

@@ -20,6 +20,8 @@ CHOICES = {
 
 _FRAMES, _HELD_FRAMES, _SECONDS = 64, 16, 2.0
 _LONGEST_NATURAL_LOOP = 4.0
+# With fewer, a fast fire jumps too far from one frame to the next.
+_FRAMES_FOR_A_TURN = 16
 _CATCHING, _DYING = 0.25, 0.4
 
 
@@ -87,7 +89,7 @@ class Plan(NamedTuple):
             frames = frames or (min(max(round(seconds / drawing), 1), MOST_FRAMES) if seconds else _HELD_FRAMES)
             seconds = seconds or frames * drawing
         if not seconds and settings.playback == "loop":
-            seconds = _natural_loop(abs(turns_a_second))
+            seconds = _natural_loop(abs(turns_a_second), frames or _FRAMES)
         frames, seconds = frames or _FRAMES, float(seconds or _SECONDS)
         if settings.playback == "once" and frames < 3:
             raise FireMaterialsError("A one-shot needs at least 3 frames, since its first and last are empty.")
@@ -116,9 +118,9 @@ class Plan(NamedTuple):
         return Instant(frame, (life * (2 - life)) ** 2)
 
 
-def _natural_loop(turns_a_second: float) -> float:
+def _natural_loop(turns_a_second: float, frames: int) -> float:
     """A loop rounds each noise to whole turns. At this length the main one keeps its speed, or comes nearest to it."""
-    turns = max(round(_SECONDS * turns_a_second), 1)
+    turns = max(min(round(_SECONDS * turns_a_second), frames // _FRAMES_FOR_A_TURN), 1)
     return round(turns / max(turns_a_second, 1 / _LONGEST_NATURAL_LOOP), 2)
 
 
