@@ -4,7 +4,6 @@ import json
 import re
 import signal
 import sys
-import tomllib
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from io import TextIOWrapper
@@ -14,8 +13,8 @@ from typing import Any
 import bpy
 
 from .. import api
-from ..errors import FireMaterialsError, slug
-from . import burning, commands, export_command, files, listing, recipes, rendering
+from ..errors import FireMaterialsError
+from . import burning, commands, export_command, files, listing, rendering, sources
 
 MOST_WORKERS = 64
 
@@ -70,7 +69,9 @@ def _parser() -> ArgumentParser:
     render.add_argument("-o", "--output", required=True, type=_ending_in(*rendering.SUFFIXES), metavar="OUT", help=each)
     render.add_argument("--sheet", action="store_true", help="write a contact sheet, with a cell for each entry")
     render.add_argument("--engine", type=str.lower, choices=rendering.ENGINES, default=shot.engine)
-    render.add_argument("--set", action="append", default=[], type=_setting, metavar="KEY=VALUE", help="set a control")
+    render.add_argument(
+        "--set", action="append", default=[], type=sources.setting, metavar="KEY=VALUE", help="set a control"
+    )
     render.add_argument("--size", type=_size, metavar="WIDTHxHEIGHT", help="default: 640, or 256 for a sheet's cells")
     render.add_argument("--samples", type=_between(int, 1, 4096), default=shot.samples)
     render.add_argument("--view", type=str.lower, choices=rendering.VIEWS, default=shot.view, help="view transform")
@@ -91,7 +92,9 @@ def _parser() -> ArgumentParser:
     burn.add_argument("input", metavar="INPUT", type=Path, help="a picture, a movie, or frames such as shot_####.png")
     burn.add_argument("-o", "--output", required=True, type=_ending_in(*burning.SUFFIXES), metavar="OUT")
     burn.add_argument("--preset", help="a screen_burn preset")
-    burn.add_argument("--set", action="append", default=[], type=_setting, metavar="KEY=VALUE", help="set a control")
+    burn.add_argument(
+        "--set", action="append", default=[], type=sources.setting, metavar="KEY=VALUE", help="set a control"
+    )
     frame = _between(int, 0, 1_000_000)
     burn.add_argument("--first", type=frame, metavar="FRAME", help="the last untouched frame (default: the first)")
     burn.add_argument("--last", type=frame, metavar="FRAME", help="the frame with nothing left (default: the last)")
@@ -123,29 +126,11 @@ def _burn(options: Namespace) -> None:
     print(f"Wrote {options.output}.")
 
 
-def _entries(source: str, settings: dict[str, Any]) -> list[recipes.Entry]:
-    return recipes.from_source(source, settings)
-
-
 def _shard(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"\s*(\d{1,6})\s*/\s*(\d{1,6})\s*", text)
     if not found or not 1 <= int(found[1]) <= int(found[2]):
         raise ArgumentTypeError("give NUMBER/COUNT, from 1/COUNT to COUNT/COUNT")
     return int(found[1]), int(found[2])
-
-
-def _setting(text: str) -> tuple[str, Any]:
-    """The value is read as TOML where it is that, and as text otherwise."""
-    key, equals, value = text.partition("=")
-    if not equals:
-        raise ArgumentTypeError(f"{text!r} should read KEY=VALUE")
-    for spelling in (value, f"[{value}]", f"0{value.strip()}"):
-        try:
-            parsed = tomllib.loads(f"value = {spelling}")["value"]
-        except (ValueError, RecursionError):
-            continue
-        return slug(key), parsed if value.strip() else ""
-    return slug(key), value.strip()
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -8,7 +8,7 @@ import bpy
 
 from ..errors import FireMaterialsError
 from ..scene.stage import Stage
-from . import files, recipes
+from . import files, recipes, sources
 
 _FLIPBOOK: dict[str, dict[str, Any]] = {
     "frames": {"type": int, "help": "default: 64, or one for each drawing of a fire that holds its frames"},
@@ -24,12 +24,12 @@ _FLIPBOOK: dict[str, dict[str, Any]] = {
 
 
 def declare(parser: ArgumentParser) -> None:
-    from .cli import _setting
-
     parser.add_argument("source", metavar="TYPE[/PRESET]|RECIPE")
     parser.add_argument("--as", dest="product", required=True, type=str.lower, choices=("flipbook", "godot"))
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
-    parser.add_argument("--set", action="append", default=[], type=_setting, metavar="KEY=VALUE", help="set a control")
+    parser.add_argument(
+        "--set", action="append", default=[], type=sources.setting, metavar="KEY=VALUE", help="set a control"
+    )
     flipbook = parser.add_argument_group("flipbooks")
     for name, details in _FLIPBOOK.items():
         flipbook.add_argument(f"--{name.replace('_', '-')}", **details)
@@ -39,12 +39,11 @@ def run(options: Namespace) -> None:
     """Export an effect, or each one in a recipe, for a game engine."""
     from .. import export
     from ..export import output
-    from .cli import _entries
 
     settings = {name: getattr(options, name) for name in _FLIPBOOK if getattr(options, name) is not None}
     if settings and options.product != "flipbook":
         raise FireMaterialsError(f"--{next(iter(settings)).replace('_', '-')} is for --as flipbook.")
-    entries = _entries(options.source, dict(options.set))
+    entries = sources.entries(options.source, dict(options.set))
     with files.quiet():
         effects = _build(entries)
         if len({output.file_stem(effect.name) for effect in effects}) < len(effects):

@@ -23,7 +23,7 @@ def fire_is_edited(fire: FireObject, form: Form) -> bool:
     material, values = fire_material.FireMaterial(fire.material), fire.values()
     front = fire.record(values, bare=False)
     with scratch():
-        fresh = _FreshBuilder(values).material(fire_material._wiring(front, form), "Reference")
+        fresh = _FreshBuilder(values).material(fire_material.wiring(front, form), "Reference")
         return _differ(material.data.node_tree, fresh.node_tree, front)
 
 

@@ -6,7 +6,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from .common import OnEffect, Operator, button, current_effects, effect_of
-from .panels import _Sidebar
+from .panels import Sidebar
 
 _FLIPBOOKS = ("toon_fire", "flame")
 _SHADERS = (*_FLIPBOOKS, "screen_burn", "overlay_fire")
@@ -93,7 +93,7 @@ class FIRE_MATERIALS_OT_add_flipbook_card(_Browsing, Operator):
         export.card(bpy.path.abspath(self.filepath), location=context.scene.cursor.location)
 
 
-class FIRE_MATERIALS_PT_export(_Sidebar):
+class FIRE_MATERIALS_PT_export(Sidebar):
     bl_label = "Game Engines"
     bl_options = {"DEFAULT_CLOSED"}
 

@@ -24,13 +24,13 @@ def add_button(layout: Any, kind: type[Effect], index: int = 0, **options: Any) 
     return properties
 
 
-class _Sidebar(bpy.types.Panel):
+class Sidebar(bpy.types.Panel):
     bl_space_type: Any = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Fire"
 
 
-class FIRE_MATERIALS_PT_add(_Sidebar):
+class FIRE_MATERIALS_PT_add(Sidebar):
     bl_label = "Add"
 
     def draw(self, context: Any) -> None:
@@ -53,7 +53,7 @@ def _draw_thumbnails(layout: Any, kind: type[Effect]) -> None:
         add_button(cell, kind, text=label).preset = name
 
 
-class FIRE_MATERIALS_PT_check(_Sidebar):
+class FIRE_MATERIALS_PT_check(Sidebar):
     bl_label = "Scene Check"
 
     @classmethod
@@ -71,7 +71,7 @@ class FIRE_MATERIALS_PT_check(_Sidebar):
             layout.label(text="Nothing to fix", icon="CHECKMARK")
 
 
-class FIRE_MATERIALS_PT_effect(_Sidebar):
+class FIRE_MATERIALS_PT_effect(Sidebar):
     bl_label = "Effect"
 
     @classmethod
@@ -93,7 +93,7 @@ def draw_effects(layout: Any, effects: list[Effect]) -> None:
                 draw_reveal_buttons(body, effect)
 
 
-class FIRE_MATERIALS_PT_batch(_Sidebar):
+class FIRE_MATERIALS_PT_batch(Sidebar):
     bl_label = "Library and Recipes"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -107,7 +107,7 @@ def _burns(scene: Any) -> list[Any]:
     return list(registry.named(BURN).on_scene(scene))
 
 
-class FIRE_MATERIALS_PT_compositor(_Sidebar):
+class FIRE_MATERIALS_PT_compositor(Sidebar):
     bl_space_type = "NODE_EDITOR"
     bl_label = "Burn"
 
@@ -125,7 +125,7 @@ class FIRE_MATERIALS_PT_compositor(_Sidebar):
             _draw_thumbnails(self.layout, registry.named(BURN))
 
 
-class FIRE_MATERIALS_PT_sequencer(_Sidebar):
+class FIRE_MATERIALS_PT_sequencer(Sidebar):
     bl_space_type = "SEQUENCE_EDITOR"
     bl_label = "Burn"
 

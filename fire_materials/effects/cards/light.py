@@ -49,7 +49,7 @@ def _body(inputs: dict[str, Any], scaling: Scaling) -> dict[str, Any]:
 
 
 @cache
-def _graph(scaling: Scaling) -> Graph:
+def graph(scaling: Scaling) -> Graph:
     ports = [Port(name, name, Float) for name in (*_CONTROLS, *scaling.controls)]
     ports += [Port(name, name, Vector) for name in _STOPS]
     return Graph("Fire Light", "", ports, lambda inputs: _body(inputs, scaling))
@@ -64,7 +64,7 @@ def create(material: FireMaterial, scaling: Scaling) -> Any:
     for index, key in enumerate(_STOPS):
         path = f"{material.ramp_path()}.elements[{index}].color"
         inputs[key] = tuple(drivers.Source(data, f"{path}[{channel}]") for channel in range(3))  # type: ignore[assignment]
-    drivers.drive_from_graph(light, _graph(scaling), inputs, _OUTPUTS)
+    drivers.drive_from_graph(light, graph(scaling), inputs, _OUTPUTS)
     holder = parts.part(bpy.data.objects.new(name, light))
     holder.visible_camera = holder.visible_transmission = False
     for owner, path in ((light, "specular_factor"), (holder, "visible_glossy")):

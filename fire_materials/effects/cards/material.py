@@ -24,7 +24,7 @@ Recorder = Callable[[Mapping[str, Any]], Graph]
 
 
 @cache
-def _wiring(front: Graph, form: Form) -> Graph:
+def wiring(front: Graph, form: Form) -> Graph:
     def body(_: dict[str, Any]) -> dict[str, Any]:
         flame = front()
         color, color_alpha = ramp("colors", flame["Heat"])
@@ -53,7 +53,7 @@ class FireMaterial:
         front = record(values)
 
         def build(name: str) -> Any:
-            data = _builder(controls, values).material(_wiring(front, form), name)
+            data = _builder(controls, values).material(wiring(front, form), name)
             _mark_options(next(n for n in data.node_tree.nodes if n.type == "GROUP").node_tree, front, controls, values)
             data.diffuse_color = _SOLID_VIEW_COLOR
             return parts.unlit(data, two_sided=form != "hull")

@@ -67,7 +67,7 @@ def _hull(slack: float) -> Graph:
 
 
 def _light_output(label: str) -> Graph:
-    whole = light._graph(light.Scaling())
+    whole = light.graph(light.Scaling())
     return Graph(whole.name, "", whole.ports, lambda _: {label: whole.outputs[label]})
 
 

@@ -1,0 +1,29 @@
+"""What each released format stored opens whole."""
+
+import json
+
+import bpy
+import pytest
+import studio
+
+import fire_materials as fm
+from fire_materials.scene import stamps
+
+FIXTURES = studio.ROOT / "tests" / "fixtures"
+
+
+@pytest.mark.parametrize("version", range(1, stamps.FORMAT + 1))
+def test_a_saved_file_keeps_its_values_and_picture_and_can_be_edited_and_emptied(version):
+    folder = FIXTURES / f"format-{version}"
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "every-effect.blend"), use_scripts=False)
+    found = {effect.type: effect.values() for effect in fm.effects()}
+    stored = json.loads((folder / "expected.json").read_text())["values"]
+    assert json.loads(json.dumps(found, default=lambda data: data.name)) == stored
+    picture = studio.render(7, size=(96, 64), samples=8, transparent=False, view="Standard")
+    assert studio.difference(picture, studio.read(folder / "expected.png")) < 0.012
+    for effect in fm.effects():
+        effect.apply_preset(fm.presets(effect.type)[0])
+    for effect in fm.effects():
+        effect.remove()
+    assert sorted(item.name for item in bpy.data.objects) == ["Camera", "Cube", "Plane", "Sun"]
+    assert not [tree.name for tree in bpy.data.node_groups if stamps.field(tree, "part")]
