@@ -76,3 +76,9 @@ def test_add_panel_and_menus_offer_every_effect(addon):
         assert "Toon Fire" in recording_layout.draw(source).texts()
     assert "Campfire" in recording_layout.draw(panels.FIRE_MATERIALS_PT_add).texts()
     assert len(recording_layout.draw(menus.FIRE_MATERIALS_MT_effect).drawn) == 5
+
+
+def test_a_choice_is_made_through_its_menu(addon):
+    addon.add(effect_type="flame")
+    addon.choose(control="detail", value="background")
+    assert fm.effects()[0]["detail"] == "background"
