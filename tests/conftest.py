@@ -32,3 +32,11 @@ def addon():
     fm.register()
     yield bpy.ops.fire_materials
     fm.unregister()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """On software OpenGL each large shader takes seconds to compile, so toon fire stands for EEVEE in a quick run."""
+    for item in items:
+        if "eevee" in item.name and item.path.stem not in ("test_toon_fire", "test_facing", "test_time"):
+            item.add_marker(pytest.mark.slow)
