@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from . import documents
 from .effects import placement
-from .effects.base import Effect
+from .effects.base import LAST_FRAME, Effect
 from .errors import FireMaterialsError, brief, slug, unknown
 from .scene.slots import PropertySlot, RampSlot, Slot, change, plain
 from .scene.transaction import created
@@ -13,7 +13,6 @@ from .scene.transaction import created
 TRANSFORMS = {"location": "location", "rotation": "rotation_euler", "scale": "scale"}
 INTERPOLATIONS = ("bezier", "linear", "constant")
 MOST_KEYS = 10_000
-_LAST_FRAME = 1_048_574
 
 
 class Key(NamedTuple):
@@ -67,7 +66,7 @@ def _track(kind: type[Effect], name: str, given: Any) -> list[Key]:
 def _frame(given: Any, name: str) -> float:
     """The keys of a TOML or JSON table are text."""
     try:
-        if not isinstance(given, bool) and abs(frame := float(given)) <= _LAST_FRAME:
+        if not isinstance(given, bool) and abs(frame := float(given)) <= LAST_FRAME:
             return frame
     except (TypeError, ValueError, OverflowError):
         pass

@@ -20,6 +20,9 @@ from .presets import Shelf
 if TYPE_CHECKING:
     from ..scene.stage import Stage
 
+LAST_FRAME = 1_048_574
+"""Blender's limit, in both directions."""
+
 
 class Action(NamedTuple):
     """A button of an effect's own. `method` names a method that takes nothing."""
@@ -179,7 +182,7 @@ class Effect(ABC):
             raise FireMaterialsError(f"{control.name} takes no keyframes.")
         if frame is None:
             frame = bpy.context.scene.frame_current  # type: ignore[union-attr]
-        if not isinstance(frame, int | float) or not abs(frame) <= 1_048_574:
+        if not isinstance(frame, int | float) or not abs(frame) <= LAST_FRAME:
             raise FireMaterialsError(f"frame must be a number within Blender's range, not {frame!r}.")
         if value is not None:
             self[name] = value
@@ -325,7 +328,6 @@ def _image_path(image: Any) -> Path:
 
 def lights_changed() -> list[str]:
     """Tells the effects that live in node groups, which are those that wrap materials."""
-    holders = [tree for tree in bpy.data.node_groups if stamps.field(tree, "type") and tree.users and tree.is_editable]
-    kinds = registry.types() if holders else {}
-    known = [kinds[stamps.field(tree, "type")](tree) for tree in holders if stamps.field(tree, "layer")]
-    return [note for effect in known for note in effect.follow_lights()]
+    layers = [tree for tree in bpy.data.node_groups if stamps.field(tree, "layer") and tree.users and tree.is_editable]
+    effects = [registry.named(kind)(tree) for tree in layers if (kind := stamps.field(tree, "type"))]
+    return [note for effect in effects for note in effect.follow_lights()]

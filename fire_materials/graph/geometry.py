@@ -32,9 +32,13 @@ def object_info(source: Object, *, relative: bool = False, as_instance: bool = F
     return native("GeometryNodeObjectInfo", inputs, transform_space=space)
 
 
+def own_object() -> Node:
+    """Object Info of the object that has the modifier."""
+    return object_info(Object(native("GeometryNodeSelfObject")))
+
+
 def world_to_object() -> Matrix:
-    placement = object_info(Object(native("GeometryNodeSelfObject"))).output(Matrix, "Transform")
-    return Matrix(native("FunctionNodeInvertMatrix", {0: placement}))
+    return Matrix(native("FunctionNodeInvertMatrix", {0: own_object().output(Matrix, "Transform")}))
 
 
 def transform_direction(direction: Triple, matrix: Matrix) -> Vector:

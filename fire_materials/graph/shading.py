@@ -9,6 +9,14 @@ def attribute(name: str, kind: str = "GEOMETRY") -> Node:
     return native("ShaderNodeAttribute", attribute_type=kind, attribute_name=name)
 
 
+def vector_attribute(name: str, kind: str = "GEOMETRY") -> Vector:
+    return attribute(name, kind).output(Vector, "Vector")
+
+
+def float_attribute(name: str, kind: str = "GEOMETRY") -> Float:
+    return attribute(name, kind).output(Float, "Fac")
+
+
 def to_object_space(direction: Triple, source: str = "WORLD") -> Vector:
     settings = {"vector_type": "VECTOR", "convert_from": source, "convert_to": "OBJECT"}
     return Vector(native("ShaderNodeVectorTransform", {0: direction}, **settings))

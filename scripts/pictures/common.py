@@ -76,6 +76,15 @@ def save(picture: Image.Image, name: str) -> None:
     picture.save(ROOT / "docs" / "images" / f"{name}.webp", quality=86)
 
 
+def save_strip(frames: range, name: str) -> None:
+    """Renders these frames side by side."""
+    pictures = []
+    for frame in frames:
+        bpy.context.scene.frame_set(frame)
+        pictures.append(snap())
+    save(grid(pictures, len(pictures)), name)
+
+
 def save_clip(frames: list[Image.Image], name: str, fps: float = 24) -> None:
     path = ROOT / "docs" / "images" / f"{name}.webp"
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=round(1000 / fps), quality=75)

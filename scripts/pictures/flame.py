@@ -15,11 +15,7 @@ def presets() -> None:
 
 def motion() -> None:
     common.on_stage("flame", "torch", Shot(size=(160, 300), samples=12), detail="hero")
-    frames = []
-    for frame in range(57, 65):
-        bpy.context.scene.frame_set(frame)
-        frames.append(common.snap())
-    common.save(common.grid(frames, 8), "flame-motion")
+    common.save_strip(range(57, 65), "flame-motion")
 
 
 def levels() -> None:

@@ -15,11 +15,7 @@ def presets() -> None:
 
 def motion() -> None:
     common.on_stage("toon_fire", "torch", Shot(size=(150, 230), samples=8))
-    frames = []
-    for frame in range(57, 65):
-        bpy.context.scene.frame_set(frame)
-        frames.append(common.snap())
-    common.save(common.grid(frames, 8), "toon-fire-motion")
+    common.save_strip(range(57, 65), "toon-fire-motion")
 
 
 def _light_the_dungeon() -> None:

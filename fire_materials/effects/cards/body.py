@@ -83,7 +83,7 @@ def _single(inputs: dict[str, Any]) -> dict[str, Geometry]:
 def _farness(far_distance: Float) -> Float:
     """0 near the scene's camera or without one, rising to 1 at the far distance."""
     camera = geo.object_info(Object(native("GeometryNodeInputActiveCamera")), relative=True)
-    to_world = geo.object_info(Object(native("GeometryNodeSelfObject"))).output(Matrix, "Transform")
+    to_world = geo.own_object().output(Matrix, "Transform")
     distance = length(geo.transform_direction(camera.output(Vector, "Location") - geo.position(), to_world))
     exists = length(camera.output(Vector, "Scale")) > 0
     return remap(distance, far_distance * _FADE_START, far_distance) * exists

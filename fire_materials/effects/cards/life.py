@@ -15,7 +15,7 @@ _CALM = 0.95
 
 def grown(uv: Vector, amount: Float, flicker: Float, clock: Clock) -> Vector:
     """Card coordinates for a flame that shrinks toward its foot, so it never leaves its hull."""
-    phase = shading.attribute(PHASE_ATTRIBUTE, "INSTANCER").output(Float, "Fac")
+    phase = shading.float_attribute(PHASE_ATTRIBUTE, "INSTANCER")
     return _grown(uv, amount, flicker, clock.pulse(phase))
 
 

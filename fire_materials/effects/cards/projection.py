@@ -34,10 +34,10 @@ def facing(rows: Scalar, *, pixelated: bool) -> CardPoint:
         up = normalize(cross(to_viewer, side))
         right = cross(up, to_viewer)
     with section("From above, the hull's outline rounds off and sinks below the foot"):
-        shape = shading.attribute(SHAPE_ATTRIBUTE, "INSTANCER").output(Vector, "Vector")
+        shape = shading.vector_attribute(SHAPE_ATTRIBUTE, "INSTANCER")
         span, sunk = steep * -0.12 + 1, steep * 0.42
     with section("Point on the card, with the wind taken out"):
-        lean = shading.attribute(LEAN_ATTRIBUTE, "INSTANCER").output(Vector, "Vector")
+        lean = shading.vector_attribute(LEAN_ATTRIBUTE, "INSTANCER")
         point = shading.coordinates("Object")
         if pixelated:
             # Snapping first keeps the pixels square while the flame leans.

@@ -37,7 +37,7 @@ def plume(c: CardControls, material: Material, wind: Vector, crisp: Float) -> Ge
 
 
 def _told(name: str) -> Vector:
-    return shading.attribute(name, "INSTANCER").output(Vector, "Vector")
+    return shading.vector_attribute(name, "INSTANCER")
 
 
 @group("Fire Smoke")

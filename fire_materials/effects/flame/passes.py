@@ -7,13 +7,11 @@ from a clear surface. So the haze is found from the flames themselves: their pas
 from functools import cache
 from typing import Any, NamedTuple
 
-from ... import compat
 from ...graph import compositing
 from ...graph.groups import Graph, Port, group
 from ...graph.maths import dot, length, maximum, mix, mix_vector, remap, saturate, sin
 from ...graph.values import Color, Float, Scalar, Vector, native, section
 
-_FAST_BLUR = compat.node_mode("Type", "Fast Gaussian", "filter_type", "FAST_GAUSS")
 # Sizes as fractions of the picture's height. A flame fills those up to its own size, and so sets the scale.
 _HAZE_SIZES = (0.035, 0.1, 0.26)
 _GLOW_SIZES = ((0.015, 0.3), (0.06, 0.35), (0.2, 0.45))
@@ -21,8 +19,7 @@ _BEND = 0.11
 
 
 def _blurred(image: Color, radius: Float, stretch: float = 1.0) -> Color:
-    inputs: dict[int | str, object] = {0: image, "Size": radius * (1 / stretch, stretch, 0.0)}
-    return Color(compositing.configured("CompositorNodeBlur", inputs, _FAST_BLUR))
+    return compositing.blur(image, radius * (1 / stretch, stretch, 0.0), fast=True)
 
 
 class Plume(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...graph import shading
 from ...graph.groups import Graph, group
 from ...graph.maths import dot, remap, saturate, sin, smoothstep, sqrt, vector
-from ...graph.values import Color, Float, Scalar, Vector, native, section
+from ...graph.values import Color, Float, Scalar, native, section
 from ..cards import envelope, hull, life
 from ..cards.controls import OUTLINE
 from ..cards.projection import card_point
@@ -43,7 +43,7 @@ def _outputs(c: FlameControls, clock: Clock, heat: Float, strength: Float, alpha
 
 def _nearness(detail: str) -> Any:
     if detail == "auto":
-        return 1 - shading.attribute(hull.FAR_ATTRIBUTE, "INSTANCER").output(Float, "Fac")
+        return 1 - shading.float_attribute(hull.FAR_ATTRIBUTE, "INSTANCER")
     return float(detail != "background")
 
 
@@ -88,8 +88,8 @@ def _skin(c: FlameControls, bare: bool) -> dict[str, Any]:
         if bare:
             place, level = shading.coordinates("Object"), shading.coordinates("Generated").z
         else:
-            place = shading.attribute(hull.PLACE_ATTRIBUTE).output(Vector, "Vector")
-            level = shading.attribute(hull.SKIN_ATTRIBUTE).output(Float, "Fac")
+            place = shading.vector_attribute(hull.PLACE_ATTRIBUTE)
+            level = shading.float_attribute(hull.SKIN_ATTRIBUTE)
         read = on_planes(c, planes(place * (1.7, 1.7, 1.0)), shifts, sheets)
     with section("Heat"):
         gradient = (1 - level * 0.5) * sqrt(c.amount)

@@ -5,23 +5,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ...graph import geometry as geo
-from ...graph.groups import Graph, Port, group, label_of
+from ...graph.groups import Graph, Port, group
 from ...graph.maths import floor, length, maximum, minimum, mix, mix_vector, sqrt, vector
-from ...graph.values import (
-    Bool,
-    Color,
-    Float,
-    Geometry,
-    Material,
-    Matrix,
-    Node,
-    Object,
-    String,
-    Value,
-    Vector,
-    native,
-    section,
-)
+from ...graph.values import Bool, Color, Float, Geometry, Material, Matrix, Node, String, Value, Vector, native, section
+from ..modifiers import hidden
 from .controls import StackControls
 
 UV = "layer_uv"
@@ -71,12 +58,8 @@ def _store_uv(mesh: Geometry, name: str, uv: Vector) -> Geometry:
     return Geometry(native("GeometryNodeStoreNamedAttribute", inputs, data_type="FLOAT2", domain="CORNER"))
 
 
-def _own_object() -> Node:
-    return geo.object_info(Object(native("GeometryNodeSelfObject")))
-
-
 def _world_length(direction: Vector) -> Float:
-    return length(geo.transform_direction(direction, Matrix(_own_object(), "Transform")))
+    return length(geo.transform_direction(direction, Matrix(geo.own_object(), "Transform")))
 
 
 def _rectangle(width: Float, height: Float) -> Geometry:
@@ -109,9 +92,8 @@ def border(width: Float, height: Float, frame: Float, bottom: Float, thickness: 
 def surface_coordinates(uv_map: String, uv_scale: Vector, box_scale: Vector) -> Vector:
     """The surface's UVs, or without them a projection along each face's nearest axis."""
     uv = _named_vector(uv_map)
-    on_face = native("GeometryNodeFieldOnDomain", {0: geo.normal()}, data_type="FLOAT_VECTOR", domain="FACE")
-    facing = abs(Vector(on_face))
-    scale = Vector(_own_object(), "Scale")
+    facing = abs(geo.on_domain(geo.normal(), "FACE"))
+    scale = Vector(geo.own_object(), "Scale")
     point = geo.position() * scale
     upright = vector(mix(point.x, point.y, facing.x > facing.y), point.z)
     boxed = mix_vector(upright, point, facing.z > maximum(facing.x, facing.y))
@@ -200,10 +182,9 @@ def _stack(base: Base, inputs: dict[str, Any]) -> dict[str, Geometry]:
 
 @cache
 def graph(base: Base) -> Graph:
-    hidden = (("hide_in_modifier", True),)
     ports = [
         Port("geometry", "Geometry", Geometry),
-        *(Port(name, label_of(name), kind, settings=hidden) for name, kind in _HIDDEN.items()),
+        *(hidden(name, kind) for name, kind in _HIDDEN.items()),
         *StackControls.ports(""),
     ]
     description = "Stacks cut-out copies of a surface through a thickness"

@@ -23,10 +23,6 @@ class Images(NamedTuple):
     walls: Any
 
 
-def _read(name: str) -> Vector:
-    return Vector(shading.attribute(name), "Vector")
-
-
 def normal_map(color: Color, strength: Scalar) -> Vector:
     return Vector(native("ShaderNodeNormalMap", {"Strength": strength, "Color": color}, uv_map=geometry.UV))
 
@@ -48,8 +44,10 @@ class Coordinates(NamedTuple):
 def coordinates() -> Coordinates:
     """Where to read the images, and the four texels round that place."""
     # A baked stack has a picture of its own for the underside.
-    uv = mix_vector(_read(geometry.UV), _read(geometry.BACK_UV), shading.surface("Backfacing"))
-    size = _read(geometry.IMAGE_SIZE)
+    uv = mix_vector(
+        shading.vector_attribute(geometry.UV), shading.vector_attribute(geometry.BACK_UV), shading.surface("Backfacing")
+    )
+    size = shading.vector_attribute(geometry.IMAGE_SIZE)
     place = uv * size - 0.5
     corner = floor(place)
     a, b, c, d = ((corner + (x, y, 0.0)) / size for y in (0.5, 1.5) for x in (0.5, 1.5))
@@ -81,11 +79,15 @@ def layer_normal(faces: Color, walls: Color, is_outermost: Float, strength: Floa
 @group("Layer Surface")
 def layer_surface(color: Color, cut_out: Float, faces: Color, walls: Color) -> Shader:
     """One layer: cut out, and darker the deeper it lies."""
-    cut, shade, finish = _read(geometry.CUT), _read(geometry.SHADE), _read(geometry.FINISH)
+    cut, shade, finish = (
+        shading.vector_attribute(geometry.CUT),
+        shading.vector_attribute(geometry.SHADE),
+        shading.vector_attribute(geometry.FINISH),
+    )
     behind, on_frame = shading.surface("Backfacing"), cut.x < 0
     with section("Solid"):
         normal = layer_normal(faces, walls, mix(cut.y, cut.z, behind), finish.z)
-        tint = _read(geometry.COLOR) * mix(shade.x, shade.y, behind)
+        tint = shading.vector_attribute(geometry.COLOR) * mix(shade.x, shade.y, behind)
         solid = principled(
             base_color=mix_color(color, (1.0, 1.0, 1.0), on_frame) * tint,
             metallic=finish.x,

@@ -24,9 +24,7 @@ _SCORCH, _CHAR, _EDGE = 0.14, 0.06, 0.035
 @group("Fire Rest Position")
 def _rest_position() -> Vector:
     """Where a point was before armatures and shape keys, in metres. A pattern on it sticks to the surface."""
-    size, centre = (
-        shading.attribute(f"texspace_{name}", "OBJECT").output(Vector, "Vector") for name in ("size", "location")
-    )
+    size, centre = (shading.vector_attribute(f"texspace_{name}", "OBJECT") for name in ("size", "location"))
     settings = {"vector_type": "VECTOR", "convert_from": "OBJECT", "convert_to": "WORLD"}
     axes = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
     scale = vector(*(length(Vector(native("ShaderNodeVectorTransform", {0: axis}, **settings))) for axis in axes))

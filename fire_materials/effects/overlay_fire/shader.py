@@ -19,10 +19,6 @@ from .controls import OverlayControls, caught, level
 _SHELL_SCALE = (0.8, 0.8, 0.5)
 
 
-def _attribute(name: str, kind: str = "GEOMETRY") -> Vector:
-    return shading.attribute(name, kind).output(Vector, "Vector")
-
-
 @group("Fire Shell Mask")
 def _shell_mask(noise: Float, rise: Float, burning: Float, coverage: Float, erosion: Float, fresnel: Float) -> Float:
     """The noise, eroded as the shell rises, where it is seen edge-on, and as the fire dies."""
@@ -59,19 +55,23 @@ def _fire(c: OverlayControls) -> dict[str, Any]:
     sheets = int(c.style == "soft")
     with section("Time and reach"):
         clock = Clock.of(c)
-        is_lick = _attribute(hull.SHAPE_ATTRIBUTE, "INSTANCER").z > 0
-        phase = shading.attribute(hull.PHASE_ATTRIBUTE, "INSTANCER").output(Float, "Fac")
+        is_lick = shading.vector_attribute(hull.SHAPE_ATTRIBUTE, "INSTANCER").z > 0
+        phase = shading.float_attribute(hull.PHASE_ATTRIBUTE, "INSTANCER")
         shifts = motion(c, clock, phase * (7.31, 3.77, 5.13) + clock.seeded)
         drifting = clock.cycles((0.013, -0.17, 0.0), clock.seeded, least=0.0) * (1.0, 1.0, 0.0)
-        burn = _attribute(shell.BURN_ATTRIBUTE)
+        burn = shading.vector_attribute(shell.BURN_ATTRIBUTE)
         burning = level(c) * mix(burn.x, 1.0, is_lick)
         if c.spreading:
-            away = mix_vector(_attribute(shell.FROM_ATTRIBUTE), _attribute(shell.FROM_ATTRIBUTE, "INSTANCER"), is_lick)
+            away = mix_vector(
+                shading.vector_attribute(shell.FROM_ATTRIBUTE),
+                shading.vector_attribute(shell.FROM_ATTRIBUTE, "INSTANCER"),
+                is_lick,
+            )
             burning = burning * remap(c.spread_radius * caught(c) - length(away) / c.body_size, 0.0, 0.2)
     with section("Two planes for the shell, a card for a separate flame"):
         card = facing(0.0, pixelated=False)
         uv = life.grown(card.uv, burning, c.flicker, clock)
-        flat = planes(_attribute(hull.PLACE_ATTRIBUTE) * _SHELL_SCALE)
+        flat = planes(shading.vector_attribute(hull.PLACE_ATTRIBUTE) * _SHELL_SCALE)
         flow = mix_vector(flat.front, uv * (0.62, 0.8, 0.0), is_lick)
         where = Planes(flow, flat.side, flat.sideways * (1 - is_lick))
         read = on_planes(c, where, shifts, sheets, (c.fire_image, c.noise_image))

@@ -60,9 +60,9 @@ def _stance(steepest: Float, *, displaced: bool, in_basin: bool) -> Stance:
     """How the mesh lies here, before any displacement."""
     local, lifted = shading.coordinates("Object"), shading.surface("Position").z
     if displaced:
-        local = Vector(shading.attribute(REST_POSITION), "Vector")
+        local = shading.vector_attribute(REST_POSITION)
         lifted -= shading.to_world_space(local, "POINT").z
-        normal = shading.to_world_space(Vector(shading.attribute(REST_NORMAL), "Vector"), "NORMAL")
+        normal = shading.to_world_space(shading.vector_attribute(REST_NORMAL), "NORMAL")
         # From below, both shading normals point down.
         up = abs(normal.z) * (shading.surface("True Normal").z > 0)
     else:

@@ -10,7 +10,7 @@ import bpy
 from ...errors import FireMaterialsError
 from ...graph import geometry as geo
 from ...graph.groups import Graph, Port
-from ...graph.values import Geometry, Int, Vector, native
+from ...graph.values import Geometry, Int, native
 from ...scene import parts, stamps
 from ...scene.slots import modifier_slot
 from ...scene.wrapping import layers_on
@@ -30,7 +30,7 @@ def _subdivision() -> Graph:
     def body(given: dict[str, Any]) -> dict[str, Geometry]:
         mesh = Geometry(native("GeometryNodeSubdivideMesh", {"Mesh": given["mesh"], "Level": given["level"]}))
         mesh = geo.store(mesh, REST_POSITION, geo.position())
-        mesh = geo.store(mesh, REST_NORMAL, Vector(native("GeometryNodeInputNormal")), "CORNER")
+        mesh = geo.store(mesh, REST_NORMAL, geo.normal(), "CORNER")
         # Flat shading would show each displaced face.
         return {"Geometry": Geometry(native("GeometryNodeSetShadeSmooth", {0: mesh}))}
 

@@ -10,7 +10,7 @@ from ...errors import FireMaterialsError, brief
 from ...scene import compositor, footage, parts, stamps
 from ...scene.slots import RampSlot, Slot, socket_slot
 from ...scene.transaction import assign, atomic, created, on_failure
-from ..base import Action, Effect
+from ..base import LAST_FRAME, Action, Effect
 from ..controls import Control, Picture, Ramp, Scope
 from ..placement import Placement
 from . import graphs, hosts
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 _TREE = "CompositorNodeTree"
 _ROLES = ("front", "finish")
 _STORED = ("start", "even_pace", "layers")
-_LAST_FRAME = 1_048_574
 
 
 class ScreenBurn(Effect):
@@ -102,7 +101,7 @@ class ScreenBurn(Effect):
         """Keys `amount` from 0 to 1 at a steady rate, in place of its keyframes. A later `first` unburns."""
         usual = self._frames()
         frames = (usual[0] if first is None else first, usual[1] if last is None else last)
-        if frames[0] == frames[1] or not all(type(n) in (int, float) and abs(n) <= _LAST_FRAME for n in frames):
+        if frames[0] == frames[1] or not all(type(n) in (int, float) and abs(n) <= LAST_FRAME for n in frames):
             raise FireMaterialsError(f"A burn needs two different frames within Blender's range, not {brief(frames)}.")
         self.keyframe("amount")
         curve = self._amount_curve()

@@ -12,7 +12,7 @@ from ...graph import geometry as geo
 from ...graph import shading
 from ...graph.groups import Graph, Port
 from ...graph.maths import maximum, normalize
-from ...graph.values import Float, Geometry, Object, Vector, native, section
+from ...graph.values import Float, Geometry, Vector, native, section
 from ...scene import drivers, parts, stamps
 from ...scene.transaction import assign, on_failure
 from ...scene.wrapping.marks import is_ours
@@ -36,7 +36,7 @@ def _hull(ink: Any, bare: Collection[Any]) -> Graph:
             mesh = Geometry(native("GeometryNodeMergeByDistance", {0: mesh, "Distance": _WELD_DISTANCE}))
         with section("Swell"):
             outward = Vector(native("GeometryNodeInputNormal"), "True Normal")
-            scale = geo.object_info(Object(native("GeometryNodeSelfObject"))).output(Vector, "Scale")
+            scale = geo.own_object().output(Vector, "Scale")
             width = Float(native("ShaderNodeValue", name="Width"))
             mesh = geo.set_position(mesh, geo.position() + normalize(outward / scale) / scale * width)
             mesh = geo.set_material(Geometry(native("GeometryNodeFlipFaces", {0: mesh})), ink)
