@@ -21,6 +21,7 @@ class Request(NamedTuple):
     kind: type[Effect]
     preset: str
     values: dict[str, Any]
+    """Those given, over the preset's. The preset's lengths wait until the scene, and so its unit scale, is known."""
     arguments: dict[str, Any]
     tracks: Mapping[str, list[keyframes.Key]] = {}
     is_bare: bool = False
@@ -43,8 +44,9 @@ class Request(NamedTuple):
                 raise unknown(f"{kind.type} control", key, known)
             elif value is not None:
                 raise FireMaterialsError(f"{kind.type} takes no {key}. It takes {', '.join(kind.arguments)}.")
-        values = kind.shelf().load(preset).values | kind.controls.parse(values, folder)
-        return cls(kind, slug(preset), values, arguments, tracks)
+        sized = kind.controls.sized()
+        look = {key: value for key, value in kind.shelf().load(preset).values.items() if key not in sized}
+        return cls(kind, slug(preset), look | kind.controls.parse(values, folder), arguments, tracks)
 
     def add(self) -> Effect:
         where = placement.resolve(self.arguments)
@@ -74,10 +76,12 @@ class Request(NamedTuple):
 
     def _complete_values(self) -> dict[str, Any]:
         parts.retire_if_damaged()
-        values = self.kind.controls.defaults()
+        controls = self.kind.controls
+        sized, look = controls.sized(), self.kind.shelf().load(self.preset).values
+        values = controls.defaults() | {name: look[name] for name in sized & look.keys()}
         if "seed" in values and "seed" not in self.values:
             values["seed"] = self.kind.next_seed()
-        return base.load_images(self.kind.controls, values | self.values)
+        return base.load_images(controls, values | self.values)
 
 
 def add(type: str, preset: str | None = None, **arguments: Any) -> Effect:

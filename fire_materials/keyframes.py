@@ -22,7 +22,7 @@ class Key(NamedTuple):
 
 
 def keyable(kind: type[Effect]) -> list[str]:
-    controls = (name for name, control in kind.controls.declared.items() if control.describe()["keyframes"])
+    controls = (name for name, control in kind.controls.declared.items() if control.takes_keyframes)
     return [*controls, *(name for name in TRANSFORMS if name in kind.arguments)]
 
 
@@ -30,9 +30,9 @@ def parse(kind: type[Effect], given: object) -> dict[str, list[Key]]:
     tracks = {}
     with documents.located("keyframes"):
         for name, keys in documents.tidy_keys(given).items():
-            if name not in keyable(kind):
-                if name in kind.controls.declared:
-                    raise FireMaterialsError(f"{name} takes no keyframes.")
+            if name in kind.controls.declared:
+                kind.controls.keyable(name)
+            elif name not in keyable(kind):
                 raise unknown(f"{kind.type} control", name, keyable(kind))
             tracks[name] = _track(kind, name, keys)
     return tracks

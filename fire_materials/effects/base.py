@@ -3,13 +3,14 @@
 import builtins
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import bpy
 
 from ..errors import FireMaterialsError, slug
-from ..scene import parts, settings, stamps
+from ..scene import parts, settings, stamps, units
 from ..scene.slots import Slot, change
 from ..scene.transaction import atomic
 from . import registry
@@ -153,6 +154,19 @@ class Effect(ABC):
         return self.carrier if isinstance(self._alive(), bpy.types.Object) else None
 
     @property
+    def scene(self) -> Any:
+        """The current scene, unless only another one shows it."""
+        current: Any = bpy.context.scene
+        others = [scene for scene in bpy.data.scenes if scene != current]
+        showing = (scene for scene in (current, *others) if self._is_in(scene))
+        return next(showing, current) if others else current
+
+    def _is_in(self, scene: Any) -> bool:
+        if isinstance(self._alive(), bpy.types.Object):
+            return self.carrier.name in scene.objects
+        return self in in_scene(scene)
+
+    @property
     def preset(self) -> str:
         """The preset it was last given."""
         return stamps.field(self._alive(), "preset", "")
@@ -172,16 +186,15 @@ class Effect(ABC):
 
     def update(self, /, **values: Any) -> None:
         """Sets several controls, all or none."""
-        self._apply(self.controls.parse(values), required=True)
+        with self.editing():
+            self._apply(self.controls.parse(values), required=True)
 
     def keyframe(self, name: str, frame: float | None = None, value: Any = None) -> None:
         """Keys a control, at the current frame unless one is given. A `value` is set first."""
         self._editable()
-        control = self.controls.named(name)
-        if not control.describe()["keyframes"]:
-            raise FireMaterialsError(f"{control.name} takes no keyframes.")
+        control = self.controls.keyable(name)
         if frame is None:
-            frame = bpy.context.scene.frame_current  # type: ignore[union-attr]
+            frame = self.scene.frame_current
         if not isinstance(frame, int | float) or not abs(frame) <= LAST_FRAME:
             raise FireMaterialsError(f"frame must be a number within Blender's range, not {frame!r}.")
         if value is not None:
@@ -190,21 +203,23 @@ class Effect(ABC):
 
     def apply_preset(self, name: str) -> None:
         """Takes a preset's look. Controls of the shot, such as amount and seed, stay."""
-        look = {n: c.default for n, c in self.controls.declared.items() if c.scope is Scope.LOOK}
-        self._apply(look | self.shelf().load(name).values)
+        with self.editing():
+            look = {n: v for n, v in self.controls.defaults().items() if self.controls.declared[n].scope is Scope.LOOK}
+            self._apply(look | self.shelf().load(name).values)
         self.remember_preset(name)
 
     def copy_from(self, source: "Effect") -> None:
         """Takes all of another effect's settings but its seed and timing."""
         if source.type != self.type:
             raise FireMaterialsError(f"Cannot copy the settings of {source.type} to {self.type}.")
-        self._apply(source._transferable())
+        with self.editing():
+            self._apply(source._transferable(units.metre()))
         self.remember_preset(source.preset)
 
     def save_preset(self, name: str, *, overwrite: bool = False) -> str:
         """Saves its settings as one of the user's presets, and returns the stored name."""
         table = {}
-        for key, value in self._transferable().items():
+        for key, value in self._transferable(1.0).items():
             control = self.controls.declared[key]
             if value is not None and (control.scope is Scope.LOOK or value != control.default):
                 value = control.parse(_image_path(value) if isinstance(control, Picture) else value)
@@ -215,8 +230,8 @@ class Effect(ABC):
         return stored
 
     def remove(self) -> None:
-        self._editable()
-        self.dismantle()
+        with self.editing():
+            self.dismantle()
         parts.sweep()
         for scene in bpy.data.scenes:
             for setting in self.settings_used:
@@ -244,11 +259,23 @@ class Effect(ABC):
         except FireMaterialsError:
             return f"<{self.type}, removed>"
 
-    def _transferable(self) -> dict[str, Any]:
-        return {n: v for n, v in self.values().items() if self.controls.declared[n].scope is not Scope.OWN}
+    def _transferable(self, metre: float) -> dict[str, Any]:
+        """For a place with so many units in a metre."""
+        values = {n: v for n, v in self.values().items() if self.controls.declared[n].scope is not Scope.OWN}
+        return self.controls.scaled(values, metre / units.metre(self.scene))
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """Refuses an effect that cannot be changed. In the block, its own scene is the current one."""
+        self._editable()
+        scene = self.scene
+        if scene == bpy.context.scene:
+            yield
+        else:
+            with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+                yield
 
     def _apply(self, values: dict[str, Any], *, required: bool = False) -> None:
-        self._editable()
         self.notes = []
         declared = self.controls.declared
         with atomic():

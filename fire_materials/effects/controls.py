@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from enum import Enum
+from functools import cache
 from numbers import Real
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar, overload
@@ -12,6 +13,7 @@ from ..errors import FireMaterialsError, brief, slug, unknown
 from ..graph import values as graph
 from ..graph.groups import Port, label_of
 from ..graph.sources import UserImage
+from ..scene import units
 from ..scene.slots import plain
 from . import colors
 
@@ -21,6 +23,10 @@ MAIN = ""
 """The section of the few controls that matter first."""
 
 _SUBTYPES = {"m": "DISTANCE", "s": "TIME_ABSOLUTE", "rad": "ANGLE"}
+# Light falls off with the square of a distance in Blender units, so watts have to grow as an area does.
+_DIMENSIONS = {"m": 1, "W": 2}
+_WIDEST_SCALE = 1000
+"""Sockets are shared by all scenes, so their limits leave room for millimetres and kilometres."""
 
 
 class Scope(Enum):
@@ -35,7 +41,9 @@ class Control(Generic[T]):
     kind: ClassVar[str]
     socket: ClassVar[type[graph.Value] | None] = None
     is_option: ClassVar[bool] = False
-    """An option changes which nodes exist, so it takes no keyframes."""
+    """An option changes which nodes exist."""
+    dimension = 0
+    """The power of the scene's unit scale that its value follows: 1 for a length."""
 
     def __init__(
         self, default: Any, tooltip: str, section: str = MAIN, *, scope: Scope = Scope.LOOK, owner: str = ""
@@ -70,6 +78,10 @@ class Control(Generic[T]):
         """An option's value, from the custom property that holds it."""
         return self.parse(stored)
 
+    @property
+    def takes_keyframes(self) -> bool:
+        return not self.is_option
+
     def refuse(self, value: Any, wanted: str) -> FireMaterialsError:
         return FireMaterialsError(f"{self.name} must be {wanted}, not {brief(value)}.")
 
@@ -87,7 +99,7 @@ class Control(Generic[T]):
             "kind": self.kind,
             "default": self.default,
             "section": self.section or "Main",
-            "keyframes": not self.is_option,
+            "keyframes": self.takes_keyframes,
             "description": self.tooltip,
         }
 
@@ -97,15 +109,26 @@ class _Ranged(Control[T]):
         self, default: Any, low: float, high: float, tooltip: str, section: str = MAIN, *, unit: str = "", **more: Any
     ) -> None:
         self.low, self.high, self.unit = low, high, unit
+        self.dimension = _DIMENSIONS.get(unit, 0)
         super().__init__(default, tooltip, section, **more)
 
     def _number(self, value: Any) -> float:
-        if isinstance(value, bool) or not isinstance(value, Real) or not self.low <= value <= self.high:  # type: ignore[operator]
-            raise self.refuse(value, f"a number from {self.low:g} to {self.high:g}")
+        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        # The scene is asked last: defaults are checked on import, when there may be none.
+        if not (is_number and self.low <= value <= self.high):
+            low, high = self._limits(units.metre())
+            if not (is_number and low <= value <= high):
+                raise self.refuse(value, f"a number from {low:g} to {high:g}")
         return plain(float(value))
 
+    def _limits(self, *metres: float) -> tuple[float, float]:
+        """Wide enough for metres, and for scenes with so many units in a metre."""
+        factors = [metre**self.dimension for metre in (1, *metres)] if self.dimension else [1]
+        return self.low * min(factors), self.high * max(factors)
+
     def _socket_settings(self) -> dict[str, Any]:
-        return {"min_value": self.low, "max_value": self.high}
+        low, high = self._limits(_WIDEST_SCALE, 1 / _WIDEST_SCALE)
+        return {"min_value": low, "max_value": high}
 
     def describe(self) -> dict[str, Any]:
         return super().describe() | {"min": self.low, "max": self.high, "unit": self.unit}
@@ -289,8 +312,33 @@ class Controls:
         return {control.name: control.parse(value, folder) for control, value in pairs}
 
     @classmethod
+    def keyable(cls, name: object) -> Control[Any]:
+        control = cls.named(name)
+        if not control.takes_keyframes:
+            raise FireMaterialsError(f"{control.name} takes no keyframes.")
+        return control
+
+    @classmethod
     def defaults(cls) -> dict[str, Any]:
-        return {name: control.default for name, control in cls.declared.items()}
+        """In the current scene's units."""
+        return dict(cls._defaults(units.metre()))
+
+    @classmethod
+    @cache
+    def _defaults(cls, metre: float) -> dict[str, Any]:
+        return cls.scaled({name: control.default for name, control in cls.declared.items()}, metre)
+
+    @classmethod
+    def scaled(cls, values: Mapping[str, Any], factor: float) -> dict[str, Any]:
+        """The values that give the same picture where every length is `factor` times the number."""
+        sized = cls.sized() & values.keys() if factor != 1 else ()
+        return {**values, **{name: plain(values[name] * factor ** cls.declared[name].dimension) for name in sized}}
+
+    @classmethod
+    def sized(cls) -> set[str]:
+        """The controls that follow the unit scale. A light that is fitted to a body's size follows it already."""
+        fitted = {"light_power"} if "body_size" in cls.declared else set()
+        return {name for name, control in cls.declared.items() if control.dimension} - fitted
 
     @classmethod
     def ports(cls, *owners: str) -> list[Port]:

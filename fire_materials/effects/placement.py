@@ -1,6 +1,7 @@
 """The arguments of `add` that say where an effect goes, checked and resolved to Blender data."""
 
 import math
+import unicodedata
 from collections.abc import Mapping
 from numbers import Real
 from typing import Any, NamedTuple
@@ -54,8 +55,13 @@ def _default_collection(scene: Any) -> Any:
     return active.collection if usable and not active.collection.hide_render else scene.collection
 
 
+def is_one_line(text: str) -> bool:
+    """`str.isprintable` would also refuse no-break spaces, and the joiners in emoji and in Persian."""
+    return text.isprintable() or not any(unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in text)
+
+
 def parse_name(value: Any, key: str = "name") -> str:
-    if not isinstance(value, str) or not value.strip() or not value.isprintable():
+    if not isinstance(value, str) or not value.strip() or not is_one_line(value):
         raise FireMaterialsError(f"{key} must be a line of text, not {brief(value)}.")
     return value
 
@@ -76,7 +82,7 @@ def _triple(value: Any, key: str) -> tuple[float, ...]:
 def _lookup(value: Any, key: str, kinds: Mapping[Any, Any]) -> Any:
     if isinstance(value, str):
         for collection in kinds.values():
-            if value.isprintable() and (found := collection.get(value)) is not None:
+            if is_one_line(value) and (found := collection.get(value)) is not None:
                 return found
         raise unknown(key, value, [data.name for collection in kinds.values() for data in collection])
     if not issubclass(type(value), tuple(kinds)):

@@ -10,7 +10,7 @@ import bpy
 
 from .. import documents
 from ..errors import FireMaterialsError, brief, slug, unknown
-from ..scene import stamps
+from ..scene import stamps, units
 from .controls import Controls
 
 _PACKAGE = Path(__file__).parent.parent
@@ -51,9 +51,10 @@ class Shelf:
         return found
 
     def load(self, name: object) -> Preset:
+        """The file holds metres. The values are in the current scene's units."""
         path = self.path(name)
         status = path.stat()
-        return _read(path, (status.st_mtime_ns, status.st_size), self.controls)  # type: ignore[arg-type]
+        return _read(path, (status.st_mtime_ns, status.st_size), self.controls, units.metre())  # type: ignore[arg-type]
 
     def description(self, name: str) -> str:
         """For a tooltip, so a broken file gives its fault."""
@@ -104,8 +105,8 @@ def _built_in_files(effect_type: str) -> dict[str, Path]:
 
 
 @lru_cache(maxsize=256)
-def _read(path: Path, version: object, controls: type[Controls]) -> Preset:
+def _read(path: Path, version: object, controls: type[Controls], metre: float) -> Preset:
     table = documents.read(path)
     description = str(table.pop("description", ""))
     with documents.located(str(path)):
-        return Preset(description, controls.parse(table, path.parent))
+        return Preset(description, controls.scaled(controls.parse(table, path.parent), metre))

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..graph.values import String
 from .controls import Control
+from .placement import is_one_line
 
 
 class Text(Control[String]):
@@ -14,9 +15,10 @@ class Text(Control[String]):
         super().__init__("", tooltip, section, **more)
 
     def parse(self, value: Any, folder: Path | None = None) -> str:
-        if not isinstance(value, str) or not value.isprintable():
+        if not isinstance(value, str) or not is_one_line(value):
             raise self.refuse(value, "a name")
         return value
 
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {"keyframes": False}
+    @property
+    def takes_keyframes(self) -> bool:
+        return False

@@ -13,7 +13,7 @@ from .controls import PuddleControls
 from .images import NOISE
 
 FLOOR_PROPERTY = f"{stamps.KEY}_floor"
-"""On an object that is mostly one flat floor: that plane, in object space, giving metres above it."""
+"""On an object that is mostly one flat floor: that plane, in object space, giving the height above it."""
 REST_POSITION, REST_NORMAL = "puddle_rest_position", "puddle_rest_normal"
 """Attributes of a subdivided mesh, from before it is displaced."""
 CANVAS_NODE = "canvas"
@@ -46,7 +46,7 @@ def _noise(place: Vector, size: Float, stretch: Float, direction: Float, start: 
 
 class Stance(NamedTuple):
     above: Float
-    """Metres above the floor's plane."""
+    """Height above the floor's plane."""
     steep: Float
     """From 0 where water can stand to 1 where it cannot."""
     exposed: Float
@@ -56,7 +56,7 @@ class Stance(NamedTuple):
 
 
 @group("Puddle Stance")
-def _stance(steepest: Float, *, displaced: bool, in_basin: bool) -> Stance:
+def _stance(steepest: Float, *, displaced: bool, in_basin: bool, metre: float) -> Stance:
     """How the mesh lies here, before any displacement."""
     local, lifted = shading.coordinates("Object"), shading.surface("Position").z
     if displaced:
@@ -71,8 +71,8 @@ def _stance(steepest: Float, *, displaced: bool, in_basin: bool) -> Stance:
     plane = shading.attribute(FLOOR_PROPERTY, "OBJECT")
     above = dot(local, Vector(plane, "Vector")) - Float(plane, "Alpha")
     distance = abs(above)
-    nearby = remap(distance, *_STOREY, 1.0, 0.0)
-    limit = mix(sin(steepest + pi / 2), _STEEPEST_DETAIL, 1.0 if in_basin else (distance > 1e-4) * nearby)
+    nearby = remap(distance, _STOREY[0] * metre, _STOREY[1] * metre, 1.0, 0.0)
+    limit = mix(sin(steepest + pi / 2), _STEEPEST_DETAIL, 1.0 if in_basin else (distance > 1e-4 * metre) * nearby)
     return Stance(above * nearby, remap(up, limit, limit * 0.2 + 0.8, 1.0, 0.0), saturate(up * 2.5 - 0.25), lifted)
 
 
@@ -80,7 +80,7 @@ class Water(NamedTuple):
     depth: Float
     """Negative on land."""
     lift: Float
-    """Metres that displacement moves the surface up."""
+    """How far displacement moves the surface up."""
     exposed: Float
 
 
@@ -106,11 +106,13 @@ def _ground(c: PuddleControls, place: Vector, height: Float, occlusion: Float, s
     return _noise(place, c.size, c.stretch, c.direction, start) + bumps
 
 
-def water_depth(c: PuddleControls, height: Float, occlusion: Float, start: Vector, softness: Float) -> Water:
-    """`softness` is the depth over which the waterline fades in."""
+def water_depth(
+    c: PuddleControls, height: Float, occlusion: Float, start: Vector, softness: Float, metre: float
+) -> Water:
+    """`softness` is the depth over which the waterline fades in, and `metre` the scene's units in one."""
     displaced = bool(c.displace)
     with section("Mud map"):
-        stance = _stance(c.steepest, displaced=displaced, in_basin=c.mud_map == "hollows")
+        stance = _stance(c.steepest, displaced=displaced, in_basin=c.mud_map == "hollows", metre=metre)
         canvas = Vector(native("ShaderNodeTexCoord", name=CANVAS_NODE), "Object")
         if c.mud_map == "hollows":
             basin = sample(BASINS, canvas, tile=False, interpolation="Closest").color

@@ -7,7 +7,7 @@ import bpy
 
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
-from ...scene import parts, settings, stamps
+from ...scene import parts, settings, stamps, units
 from ...scene.slots import Slot, socket_slot
 from ...scene.transaction import assign, atomic, created, on_failure
 from ..base import Action, AddButton
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ...scene.stage import Stage
     from .survey import Patch
 
-_NEW_GROUND_SIZE = 10
+_NEW_GROUND_METRES = 10
 
 
 class Puddle(SurfaceEffect):
@@ -47,7 +47,7 @@ class Puddle(SurfaceEffect):
 
     @classmethod
     def record(cls, options: Mapping[str, Any]) -> Graph:
-        return material.graph(PuddleControls.recorded_options(options, ""))
+        return material.graph(PuddleControls.recorded_options(options, ""), units.metre())
 
     @classmethod
     def material_settings(cls, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -85,7 +85,7 @@ class Puddle(SurfaceEffect):
         return [cls(served)] if stamps.field(served, "type") == cls.type else super().on_object(candidate)
 
     def _new_ground(self, placement: Placement) -> Any:
-        mesh = created(stage.square("Ground", _NEW_GROUND_SIZE))
+        mesh = created(stage.square("Ground", _NEW_GROUND_METRES * units.metre()))
         stamps.stamp(mesh)
         return helpers.enlist(placement.new_object("Ground", mesh), self.carrier, GROUND)
 

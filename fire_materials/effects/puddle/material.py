@@ -69,11 +69,11 @@ def _water(
     return shading.mix_shader(below, shading.glossy(blur * 0.5, normal), _mirror(normal, reflection))
 
 
-def _layer(c: PuddleControls, given: dict[str, Any]) -> dict[str, Any]:
+def _layer(c: PuddleControls, given: dict[str, Any], metre: float) -> dict[str, Any]:
     with section("Time"):
         clock = Clock.of(c)
         softness = (1 - c.hardness) ** 2 * 0.3 + 0.002
-    depth, lift, exposed = water_depth(c, given["height"], given["occlusion"], clock.seeded, softness)
+    depth, lift, exposed = water_depth(c, given["height"], given["occlusion"], clock.seeded, softness, metre)
     with section("Shore"):
         water = smoothstep(0.0, softness, depth) * given["alpha"]
         shore = smoothstep(c.rim * -0.3 - 0.001, c.rim * -0.1, depth) * saturate(c.water_level * 12)
@@ -97,10 +97,10 @@ def _layer(c: PuddleControls, given: dict[str, Any]) -> dict[str, Any]:
 
 
 @cache
-def graph(options: tuple[tuple[str, Any], ...]) -> Graph:
+def graph(options: tuple[tuple[str, Any], ...], metre: float) -> Graph:
     return Graph(
         "Puddle Surface",
         "Water and damp ground over another shader",
         [*ports(*_CHANNELS), *PuddleControls.ports("")],
-        lambda given: _layer(PuddleControls(given | dict(options)), given),
+        lambda given: _layer(PuddleControls(given | dict(options)), given, metre),
     )

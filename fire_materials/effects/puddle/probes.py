@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from ...scene import drivers, stamps
+from ...scene import drivers, stamps, units
 from . import helpers, survey
 
 ROLE = "probe"
@@ -21,10 +21,9 @@ _CLEARANCE = 0.003
 def _storeys(ground: list[survey.Patch]) -> list[list[survey.Patch]]:
     """The largest sets of objects at one height. The first of each is its largest."""
     storeys: list[list[survey.Patch]] = []
-    for patch in sorted(
-        (patch for patch in ground if patch.area and patch.rise < _ROUGHEST), key=lambda patch: -patch.area
-    ):
-        near = next((storey for storey in storeys if abs(storey[0].level - patch.level) < _STEP + patch.rise), None)
+    step, roughest = _STEP * units.metre(), _ROUGHEST * units.metre()
+    for patch in sorted((p for p in ground if p.area and p.rise < roughest), key=lambda patch: -patch.area):
+        near = next((storey for storey in storeys if abs(storey[0].level - patch.level) < step + patch.rise), None)
         if near is None:
             storeys.append([patch])
         else:
@@ -36,18 +35,18 @@ def _storeys(ground: list[survey.Patch]) -> list[list[survey.Patch]]:
 
 def fit(carrier: Any, ground: list[survey.Patch], controls: Mapping[str, drivers.Source]) -> None:
     """A probe that still fits stays as the user left it. Given `controls`, it rides on displaced water."""
-    spare = helpers.of(carrier, ROLE)
+    spare, metre = helpers.of(carrier, ROLE), units.metre()
     for storey in _storeys(ground):
         low, high = survey.bounds(storey)
         centre, half = (low + high) / 2, (high - low) * 0.51
         # Water that is not below a probe would reflect its own underside.
-        centre.z, half.z = max(patch.level + patch.rise for patch in storey) + _CLEARANCE, 1
+        centre.z, half.z = max(patch.level + patch.rise for patch in storey) + _CLEARANCE * metre, 1
         extent = " ".join(f"{part:.3f}" for part in (*centre, *half, len(controls)))
         if fitting := next((probe for probe in spare if stamps.field(probe, "extent") == extent), None):
             spare.remove(fitting)
             continue
         data: Any = bpy.data.lightprobes.new("Puddle Reflection", "PLANE")
-        data.influence_distance = _STEP + 2 * (centre.z - min(patch.level for patch in storey))
+        data.influence_distance = _STEP * metre + 2 * (centre.z - min(patch.level for patch in storey))
         data.show_influence = False
         probe = helpers.new_object(data.name, data, carrier, ROLE, extent=extent)
         helpers.place(probe, Matrix.LocRotScale(centre, None, half), [patch.item for patch in storey])

@@ -8,6 +8,7 @@ import numpy as np
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
+from ...scene import units
 from ...textures import Pixels
 
 # Faces within this many metres of each other belong to one floor.
@@ -61,7 +62,7 @@ def _measure(item: Any, triangles: Pixels) -> Patch | None:
         order = np.argsort(heights[tops])
         running = np.cumsum(areas[tops][order])
         level = float(heights[tops][order][np.searchsorted(running, running[-1] / 2)])
-        on_level = tops & (np.abs(triangles[..., 2] - level).max(axis=1) < _FLATNESS)
+        on_level = tops & (np.abs(triangles[..., 2] - level).max(axis=1) < _FLATNESS * units.metre())
         is_floor = bool(areas[on_level].sum() > 0.6 * running[-1])
         above = 0.0 if is_floor else float(triangles[tops][..., 2].max()) - level
     low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
