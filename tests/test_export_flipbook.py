@@ -214,10 +214,10 @@ def test_the_command_writes_all_of_a_recipe_or_nothing(tmp_path):
 
 def test_the_panel_exports_and_brings_a_sheet_back(addon, scene, tmp_path):
     addon.add(effect_type="flame")
-    assert len(recording_layout.draw(export_panel.FIRE_MATERIALS_PT_export).drawn) == 5
+    assert recording_layout.draw(export_panel.FIRE_MATERIALS_PT_export).drawn.count(("operator", None)) == 3
     addon.export_flipbook(directory=str(tmp_path), frames=16, size="256", playback="once")
     addon.export_godot(directory=str(tmp_path))
     assert studio.read(tmp_path / "flame.png").shape == (256, 256, 4) and (tmp_path / "flame.tscn").exists()
     scene.cursor.location = (1, 2, 3)
     addon.add_flipbook_card(filepath=str(tmp_path / "flame.json"))
-    assert tuple(scene.objects["flame card"].location) == (1, 2, 3)
+    assert (bpy.context.object.name, tuple(bpy.context.object.location)) == ("flame card", (1, 2, 3))

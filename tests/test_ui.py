@@ -75,10 +75,45 @@ def test_add_panel_and_menus_offer_every_effect(addon):
     for source in (panels.FIRE_MATERIALS_PT_add, menus.FIRE_MATERIALS_MT_add):
         assert "Toon Fire" in recording_layout.draw(source).texts()
     assert "Campfire" in recording_layout.draw(panels.FIRE_MATERIALS_PT_add).texts()
-    assert len(recording_layout.draw(menus.FIRE_MATERIALS_MT_effect).drawn) == 5
 
 
-def test_a_choice_is_made_through_its_menu(addon):
+def effect_panel():
+    return recording_layout.draw(panels.FIRE_MATERIALS_PT_effect)
+
+
+def test_each_menu_lists_and_changes_its_own_effect(addon):
+    burn = fm.add("screen_burn", "paper_edges")
+    addon.add(effect_type="flame", preset="candle")
+    flame = fm.effects()[-1]
+    effect_panel().open("Standard").click("Background")
+    effect_panel().open("Edges").click("Point")
+    assert (flame["detail"], burn["start"]) == ("background", "point")
+    assert "Bonfire" not in effect_panel().open("Paper Edges").buttons
+    effect_panel().open("Paper Edges").click("Film Burn")
+    effect_panel().open("Candle").click("Bonfire")
+    assert (flame.preset, burn.preset) == ("bonfire", "film_burn")
+
+
+def test_the_object_menu_names_each_effect(addon):
+    fm.add("screen_burn")
     addon.add(effect_type="flame")
-    addon.choose(control="detail", value="background")
-    assert fm.effects()[0]["detail"] == "background"
+    assert {"Flame", "Screen Burn"} <= set(recording_layout.draw(menus.FIRE_MATERIALS_MT_effect).texts())
+
+
+def test_a_saved_preset_is_offered_at_once(addon):
+    addon.add()
+    assert "Mine" not in effect_panel().open("Torch").buttons
+    addon.save_preset(name="Mine")
+    assert "Mine" in effect_panel().open("Mine").buttons
+
+
+def test_flames_put_on_the_selection_show_their_controls(addon):
+    studio.select(studio.link("Sconce", None))
+    addon.add(effect_type="toon_fire", button=2)
+    assert "Amount" in effect_panel().texts()
+
+
+def test_the_list_of_effects_goes_to_one(addon):
+    first, _ = fm.add("toon_fire", name="Left"), fm.add("flame", name="Right")
+    effect_panel().open("In This Scene").click("Toon Fire: Left")
+    assert bpy.context.selected_objects == [first.object] == [bpy.context.object]

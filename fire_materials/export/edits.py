@@ -16,7 +16,7 @@ from .scratch import scratch
 
 _OUTPUTS = ("NodeGroupOutput", "ShaderNodeOutputMaterial")
 _PLAIN_TYPES = ("BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
-_PLAYBACK = ("frame_duration", "frame_start", "frame_offset", "use_cyclic", "use_auto_refresh")
+_PLAYBACK = ("layer", "view", "frame_duration", "frame_start", "frame_offset", "use_cyclic", "use_auto_refresh")
 
 
 def fire_is_edited(fire: FireObject, form: Form) -> bool:

@@ -1,5 +1,7 @@
 """The operator that adds any effect."""
 
+import os
+from functools import lru_cache
 from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, StringProperty
@@ -10,19 +12,30 @@ from ..effects.base import Effect
 from ..errors import FireMaterialsError
 from ..graph.groups import label_of
 from . import thumbnails
-from .common import EnumItems, Operator, offer, selected_objects
+from .common import EnumItems, Operator, activate, current_effects, offer, selected_objects
 
 
 def preset_items(kind: type[Effect]) -> EnumItems:
     """The default preset comes first."""
+    folder = kind.shelf().user_folder
+    # It runs for each thumbnail on each redraw, so it reads no more than the names of the user's files.
+    return _preset_items(kind, tuple(os.listdir(folder)) if folder.is_dir() else ())  # noqa: PTH208
+
+
+@lru_cache(maxsize=64)
+def _preset_items(kind: type[Effect], own_files: tuple[str, ...]) -> EnumItems:
     shelf = kind.shelf()
-    files = shelf.built_in() | shelf.own()
-    names = sorted(files, key=lambda name: name != kind.default_preset)
+    names = sorted(shelf.names(), key=lambda name: name != kind.default_preset)
     items: EnumItems = [
-        (name, label_of(name), shelf.description(name), thumbnails.icon(files[name]) or "USER", number)
+        (name, label_of(name), shelf.description(name), thumbnails.icon(shelf.path(name)) or "USER", number)
         for number, name in enumerate(names)
     ]
     return offer(kind, items)
+
+
+def forget_presets() -> None:
+    """Their icons are about to be released."""
+    _preset_items.cache_clear()
 
 
 def _presets(operator: Any, _: Any) -> EnumItems:
@@ -39,7 +52,7 @@ class FIRE_MATERIALS_OT_add(Operator):
     effect_type: StringProperty(default="toon_fire", options={"HIDDEN"})
     button: IntProperty(min=0, options={"HIDDEN", "SKIP_SAVE"})
     preset: EnumProperty(name="Preset", description="The look to start from", items=_presets, options={"SKIP_SAVE"})
-    light: BoolProperty(name="Light", description="Cast a flickering light", default=True)
+    light: BoolProperty(name="Light", description="Cast a flickering light", default=True, options={"SKIP_SAVE"})
     location: FloatVectorProperty(
         name="Location", description="Where its foot stands", subtype="TRANSLATION", options={"SKIP_SAVE"}
     )
@@ -86,9 +99,7 @@ class FIRE_MATERIALS_OT_add(Operator):
         if "light" in kind.controls.declared and not self.light:
             arguments["light"] = False
         effect = api.add(kind.type, self.preset, **arguments)
-        if not button.on_selection and effect.object is not None and context.mode == "OBJECT":
-            for other in selected_objects(context):
-                other.select_set(False)
-            effect.object.select_set(True)
-            context.view_layer.objects.active = effect.object
+        # The panel shows the active object's effects.
+        if context.mode == "OBJECT" and effect not in current_effects(context):
+            activate(context, effect.object)
         return effect.notes

@@ -9,7 +9,7 @@ from .. import api, compat
 from ..effects import registry
 from ..effects.base import Effect
 from .add_operator import preset_items
-from .common import EnumItems, OnEffect, Operator, aimed, button, effect_of, offer
+from .common import Browsing, EnumItems, OnEffect, Operator, aimed, button, effect_of, offer
 
 BURN = "screen_burn"
 
@@ -43,7 +43,7 @@ class FIRE_MATERIALS_OT_burn_strip(Operator):
             return api.add(BURN, self.preset, strip=strip, transparent=True).notes
 
 
-class FIRE_MATERIALS_OT_reveal_movie(OnEffect, Operator):
+class FIRE_MATERIALS_OT_reveal_movie(Browsing, OnEffect, Operator):
     """Uncover a movie as the picture burns. The file stays on disk"""
 
     bl_idname = "fire_materials.reveal_movie"
@@ -52,11 +52,6 @@ class FIRE_MATERIALS_OT_reveal_movie(OnEffect, Operator):
 
     filepath: StringProperty(subtype="FILE_PATH")
     filter_movie: BoolProperty(default=True, options={"HIDDEN"})
-    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
-
-    def invoke(self, context: Any, event: Any) -> Any:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Any) -> None:
         effect_of(self, context)["reveal"] = self.filepath

@@ -3,13 +3,16 @@
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 
 from ..effects import base, registry
 from ..effects.base import Effect
 from ..errors import FireMaterialsError
 
 EnumItems = list[tuple[Any, ...]]
+
+EFFECT_TYPE, EFFECT_NAME, CONTROL = "fire_materials_type", "fire_materials_name", "fire_materials_control"
+"""Context members through which a layout tells its menus and buttons what they are about."""
 
 _offered: dict[object, EnumItems] = {}
 
@@ -26,6 +29,34 @@ def current_effects(context: Any) -> list[Effect]:
     active = context.view_layer.objects.active
     on_scene = [effect for kind in registry.types().values() for effect in kind.on_scene(context.scene)]
     return ([] if active is None else base.on_object(active)) + on_scene
+
+
+def title(effect: Effect) -> str:
+    return effect.name if effect.name.startswith(effect.label) else f"{effect.label}: {effect.name}"
+
+
+def about(layout: Any, effect: Effect) -> Any:
+    """Marks a layout as one effect's, and returns it."""
+    layout.context_string_set(EFFECT_TYPE, effect.type)
+    layout.context_string_set(EFFECT_NAME, effect.name)
+    return layout
+
+
+def drawn_effect(context: Any) -> Effect:
+    """The effect whose layout a menu was opened from."""
+    return _current(context, getattr(context, EFFECT_TYPE, ""), getattr(context, EFFECT_NAME, ""))
+
+
+def activate(context: Any, item: Any) -> bool:
+    """Makes an object the only selected one, if the view layer has it."""
+    objects = context.view_layer.objects
+    if item is None or objects.get(item.name) != item:
+        return False
+    for other in selected_objects(context):
+        other.select_set(False)
+    item.select_set(True)
+    objects.active = item
+    return True
 
 
 def selected_objects(context: Any) -> list[Any]:
@@ -73,11 +104,26 @@ class OnEffect:
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("The active object has no Fire Materials effect")  # type: ignore[attr-defined]
-        return bool(current_effects(context))
+        # Blender polls every button on each redraw, and one in an effect's layout needs no search.
+        return hasattr(context, EFFECT_TYPE) or bool(current_effects(context))
 
 
 def effect_of(operator: Any, context: Any) -> Effect:
+    return _current(context, operator.effect_type, operator.effect_name)
+
+
+def _current(context: Any, effect_type: str, name: str) -> Effect:
     for effect in current_effects(context):
-        if operator.effect_type in ("", effect.type) and operator.effect_name in ("", effect.name):
+        if effect_type in ("", effect.type) and name in ("", effect.name):
             return effect
     raise FireMaterialsError("The effect is no longer active.")
+
+
+class Browsing:
+    """Opens the file browser, whose side panel shows the operator's settings."""
+
+    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-import bpy
-
-from ..effects.base import Effect
+from ..effects.base import Action, Effect
 from ..effects.controls import MAIN, Choice, Control, Folder, Picture
 from ..graph.groups import label_of
-from .common import aimed, button
+from .common import CONTROL, button
 
 
 def draw_effect(layout: Any, effect: Effect) -> None:
@@ -25,28 +23,30 @@ def draw_effect(layout: Any, effect: Effect) -> None:
         layout.label(text=line, icon="INFO")
     sections: dict[str, list[Control[Any]]] = {MAIN: []}
     for control in effect.controls.declared.values():
-        sections.setdefault(control.section, []).append(control)
-    for action in effect.actions:
+        shown = sections.setdefault(control.section, [])
+        if effect.shows(control):
+            shown.append(control)
+    actions = [action for action in effect.actions if effect.offers(action)]
+    for action in actions:
         sections.setdefault(action.section, [])
-    _draw_section(layout, effect, MAIN, sections.pop(MAIN))
+    _draw_section(layout, effect, MAIN, sections.pop(MAIN), actions)
     row = layout.row(align=True)
-    if effect not in effect.on_scene(bpy.context.scene):
+    if "target" in effect.arguments or "location" in effect.arguments:
         button(row, "copy_to_selected", effect, text="Copy to Selected", icon="DUPLICATE")
     button(row, "remove", effect, text="Remove", icon="X")
     if not layout.enabled:
         return
     for name, controls in sections.items():
-        if not controls or any(map(effect.shows, controls)):
+        if controls or any(action.section == name for action in actions):
             header, body = layout.panel(f"fire_materials_{effect.type}_{name}", default_closed=True)
             header.label(text=name)
             if body:
-                _draw_section(body, effect, name, controls)
+                _draw_section(body, effect, name, controls, actions)
 
 
 def _draw_presets(layout: Any, effect: Effect) -> None:
     row = layout.row(align=True)
-    text = label_of(effect.preset) or "Presets"
-    aimed(row.operator_menu_enum("fire_materials.apply_preset", "preset", text=text, icon="PRESET"), effect)
+    row.menu("FIRE_MATERIALS_MT_presets", text=label_of(effect.preset) or "Presets", icon="PRESET")
     button(row, "save_preset", effect, text="", icon="ADD")
     shelf = effect.shelf()
     if effect.preset not in shelf.built_in() and effect.preset in shelf.own():
@@ -54,16 +54,16 @@ def _draw_presets(layout: Any, effect: Effect) -> None:
         button(row, "delete_preset", effect, text="", icon="TRASH")
 
 
-def _draw_section(layout: Any, effect: Effect, name: str, controls: list[Control[Any]]) -> None:
+def _draw_section(layout: Any, effect: Effect, name: str, controls: list[Control[Any]], actions: list[Action]) -> None:
     column = layout.column()
     column.use_property_split = True
-    for control in filter(effect.shows, controls):
+    for control in controls:
         if control.is_option:
             _draw_option(column, effect, control)
         elif slot := effect.slot(control):
             slot.draw(column, control.label)
-    for action in effect.actions:
-        if action.section == name and effect.offers(action):
+    for action in actions:
+        if action.section == name:
             button(column, "act", effect, text=action.label, icon=action.icon).method = action.method
 
 
@@ -90,8 +90,8 @@ def _draw_option(layout: Any, effect: Effect, control: Control[Any]) -> None:
         if value:
             operator("set_option", text="", icon="X").value = ""
     elif isinstance(control, Choice):
-        menu = row.operator_menu_enum("fire_materials.choose", "value", text=label_of(value))
-        aimed(menu, effect).control = control.name
+        row.context_string_set(CONTROL, control.name)
+        row.menu("FIRE_MATERIALS_MT_choices", text=label_of(value))
     else:
         icon = "CHECKBOX_HLT" if value else "CHECKBOX_DEHLT"
         operator("set_option", text="On" if value else "Off", icon=icon, depress=value).value = str(not value)

@@ -3,16 +3,14 @@
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..effects import base
-from ..effects.controls import Choice
 from ..errors import FireMaterialsError, unknown
-from ..graph.groups import label_of
 from ..scene import stamps
 from ..scene.checks import CHECKS
 from ..scene.transaction import atomic
-from .common import EnumItems, OnEffect, Operator, effect_of, offer, selected_objects
+from .common import Browsing, EnumItems, OnEffect, Operator, effect_of, offer, selected_objects
 
 
 class FIRE_MATERIALS_OT_remove(OnEffect, Operator):
@@ -81,25 +79,6 @@ class FIRE_MATERIALS_OT_set_option(_OnControl, Operator):
         return self.set_control(context, self.value)
 
 
-def _choices(operator: Any, context: Any) -> EnumItems:
-    control = effect_of(operator, context).controls.named(operator.control)
-    names = control.choices if isinstance(control, Choice) else ()
-    return offer(control, [(name, label_of(name), "") for name in names])
-
-
-class FIRE_MATERIALS_OT_choose(_OnControl, Operator):
-    """Choose among the values of an option"""
-
-    bl_idname = "fire_materials.choose"
-    bl_label = "Choose Fire Option"
-    bl_options = {"UNDO", "INTERNAL"}
-
-    value: EnumProperty(items=_choices)
-
-    def run(self, context: Any) -> list[str]:
-        return self.set_control(context, self.value)
-
-
 def _images(operator: Any, context: Any) -> EnumItems:
     usable = [image for image in bpy.data.images if image.type in ("IMAGE", "UV_TEST")]
     return offer("images", [(image.name_full, image.name_full, "") for image in usable])
@@ -123,7 +102,7 @@ class FIRE_MATERIALS_OT_pick_image(_OnControl, Operator):
         return self.set_control(context, next((i for i in bpy.data.images if i.name_full == self.image), None))
 
 
-class FIRE_MATERIALS_OT_open_image(_OnControl, Operator):
+class FIRE_MATERIALS_OT_open_image(Browsing, _OnControl, Operator):
     """Open an image file, or a folder of them, and pack it"""
 
     bl_idname = "fire_materials.open_image"
@@ -131,12 +110,7 @@ class FIRE_MATERIALS_OT_open_image(_OnControl, Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     filepath: StringProperty(subtype="FILE_PATH")
-    filter_image: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
-    filter_folder: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
-
-    def invoke(self, context: Any, event: Any) -> Any:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
+    filter_image: BoolProperty(default=True, options={"HIDDEN"})
 
     def run(self, context: Any) -> list[str]:
         return self.set_control(context, self.filepath)

@@ -5,21 +5,11 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from .common import OnEffect, Operator, button, current_effects, effect_of
+from .common import Browsing, OnEffect, Operator, about, activate, button, current_effects, effect_of
 from .panels import Sidebar
 
 _FLIPBOOKS = ("toon_fire", "flame")
 _SHADERS = (*_FLIPBOOKS, "screen_burn", "overlay_fire")
-
-
-class _Browsing:
-    """Opens the file browser, whose side panel shows the operator's settings."""
-
-    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
-
-    def invoke(self, context: Any, event: Any) -> Any:
-        context.window_manager.fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
 
 def _summary(exported: Any) -> list[str]:
@@ -30,7 +20,7 @@ def _choice(name: str, *items: tuple[str, str, str]) -> Any:
     return EnumProperty(name=name, items=items)
 
 
-class FIRE_MATERIALS_OT_export_flipbook(_Browsing, OnEffect, Operator):
+class FIRE_MATERIALS_OT_export_flipbook(Browsing, OnEffect, Operator):
     """Write the fire as a sprite sheet or an image sequence, with a JSON file that describes it"""
 
     bl_idname = "fire_materials.export_flipbook"
@@ -54,6 +44,14 @@ class FIRE_MATERIALS_OT_export_flipbook(_Browsing, OnEffect, Operator):
     padding: IntProperty(name="Padding", default=2, min=0, description="Empty pixels inside each side of a cell")
     motion_vectors: BoolProperty(name="Motion Vectors", description="Also write how the picture moves between frames")
 
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for name in ("arrangement", "format", "playback", "alpha", "size", "padding", "motion_vectors"):
+            layout.prop(self, name)
+        for name in ("frames", "seconds"):
+            layout.prop(self, name, text=name.title() if getattr(self, name) else f"{name.title()}: Auto")
+
     def run(self, context: Any) -> list[str]:
         from .. import export
 
@@ -63,7 +61,7 @@ class FIRE_MATERIALS_OT_export_flipbook(_Browsing, OnEffect, Operator):
         return _summary(export.flipbook(effect_of(self, context), bpy.path.abspath(self.directory), **settings))
 
 
-class FIRE_MATERIALS_OT_export_godot(_Browsing, OnEffect, Operator):
+class FIRE_MATERIALS_OT_export_godot(Browsing, OnEffect, Operator):
     """Write the effect as a live shader for Godot 4, into any folder of a Godot project"""
 
     bl_idname = "fire_materials.export_godot"
@@ -78,7 +76,7 @@ class FIRE_MATERIALS_OT_export_godot(_Browsing, OnEffect, Operator):
         return _summary(export.godot(effect_of(self, context), bpy.path.abspath(self.directory)))
 
 
-class FIRE_MATERIALS_OT_add_flipbook_card(_Browsing, Operator):
+class FIRE_MATERIALS_OT_add_flipbook_card(Browsing, Operator):
     """Add a card at the 3D cursor that plays an exported sprite sheet. Choose the sheet's JSON file"""
 
     bl_idname = "fire_materials.add_flipbook_card"
@@ -90,7 +88,9 @@ class FIRE_MATERIALS_OT_add_flipbook_card(_Browsing, Operator):
     def run(self, context: Any) -> None:
         from .. import export
 
-        export.card(bpy.path.abspath(self.filepath), location=context.scene.cursor.location)
+        card = export.card(bpy.path.abspath(self.filepath), location=context.scene.cursor.location)
+        if context.mode == "OBJECT":
+            activate(context, card)
 
 
 class FIRE_MATERIALS_PT_export(Sidebar):
@@ -101,7 +101,7 @@ class FIRE_MATERIALS_PT_export(Sidebar):
         layout: Any = self.layout
         for effect in current_effects(context):
             if effect.type in _SHADERS:
-                column = layout.column(align=True)
+                column = about(layout.column(align=True), effect)
                 column.label(text=effect.name, translate=False)
                 if effect.type in _FLIPBOOKS:
                     button(column, "export_flipbook", effect, icon="RENDERLAYERS")

@@ -5,6 +5,7 @@ from typing import Any
 import bpy
 
 from ..effects import registry
+from .common import about, button, current_effects, title
 from .panels import add_button
 
 
@@ -27,9 +28,14 @@ class FIRE_MATERIALS_MT_effect(bpy.types.Menu):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
-        layout.operator_menu_enum("fire_materials.apply_preset", "preset")
-        for name in ("save_preset", "copy_to_selected", "make_unique", "remove"):
-            layout.operator(f"fire_materials.{name}")
+        for effect in current_effects(context):
+            column = about(layout.column(), effect)
+            column.label(text=title(effect), translate=False)
+            column.menu("FIRE_MATERIALS_MT_presets")
+            for name in ("save_preset", "copy_to_selected", "make_unique", "remove"):
+                button(column, name, effect)
+            layout.separator()
+        layout.menu("FIRE_MATERIALS_MT_in_scene")
 
 
 def in_add_menu(menu: Any, context: Any) -> None:

@@ -6,12 +6,12 @@ import bpy
 
 from ..effects import registry
 from ..effects.base import Effect
-from ..scene import settings
+from ..scene import stamps
 from ..scene.checks import CHECKS
 from .add_operator import preset_items
 from .batch_operators import dropped_burn
 from .burn_operators import BURN, active_strip, draw_reveal_buttons
-from .common import current_effects
+from .common import about, current_effects, title
 from .effect_layout import draw_effect
 from .effect_operators import view_shading
 
@@ -58,7 +58,7 @@ class FIRE_MATERIALS_PT_check(Sidebar):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return bool(settings.transparent_layers() or current_effects(context))
+        return any(tree.users and stamps.field(tree, "format") for tree in bpy.data.node_groups)
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
@@ -74,21 +74,29 @@ class FIRE_MATERIALS_PT_check(Sidebar):
 class FIRE_MATERIALS_PT_effect(Sidebar):
     bl_label = "Effect"
 
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return bool(current_effects(context))
+    def draw_header_preset(self, context: Any) -> None:
+        layout: Any = self.layout
+        layout.emboss = "NONE"
+        layout.menu("FIRE_MATERIALS_MT_in_scene", text="", icon="VIEWZOOM")
 
     def draw(self, context: Any) -> None:
-        draw_effects(self.layout, current_effects(context))
+        layout: Any = self.layout
+        effects = current_effects(context)
+        on_scene = [effect for effect in effects if effect.type == BURN]
+        on_object = [effect for effect in effects if effect.type != BURN]
+        # Below an object's controls it would be out of sight.
+        draw_effects(layout, on_scene, closed=bool(on_object))
+        draw_effects(layout, on_object)
+        if not on_object:
+            layout.menu("FIRE_MATERIALS_MT_in_scene", icon="VIEWZOOM")
 
 
-def draw_effects(layout: Any, effects: list[Effect]) -> None:
+def draw_effects(layout: Any, effects: list[Effect], *, closed: bool = False) -> None:
     for effect in effects:
-        header, body = layout.panel(f"fire_materials_{effect.type}")
-        named = effect.name.startswith(effect.label)
-        header.label(text=effect.name if named else f"{effect.label}: {effect.name}", translate=False)
+        header, body = layout.panel(f"fire_materials_{effect.type}{'_aside' * closed}", default_closed=closed)
+        header.label(text=title(effect), translate=False)
         if body:
-            draw_effect(body, effect)
+            draw_effect(about(body, effect), effect)
             if effect.type == BURN:
                 draw_reveal_buttons(body, effect)
 

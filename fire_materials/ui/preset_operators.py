@@ -25,6 +25,11 @@ class FIRE_MATERIALS_OT_apply_preset(OnEffect, Operator):
 
     preset: EnumProperty(name="Preset", items=_presets)
 
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        look = effect_of(properties, context).shelf().description(properties.preset).rstrip(".")
+        return ". ".join(filter(None, (look, "Amount, seed, loop and wind stay")))
+
     def run(self, context: Any) -> list[str]:
         effect = effect_of(self, context)
         effect.apply_preset(self.preset)
@@ -32,6 +37,8 @@ class FIRE_MATERIALS_OT_apply_preset(OnEffect, Operator):
 
 
 class _Naming(OnEffect):
+    bl_property = "name"
+
     name: StringProperty(name="Name", description="Letters, digits and spaces", options={"SKIP_SAVE"})
 
     def invoke(self, context: Any, event: Any) -> Any:

@@ -8,6 +8,7 @@ from . import (
     add_operator,
     batch_operators,
     burn_operators,
+    effect_menus,
     effect_operators,
     export_panel,
     menus,
@@ -22,7 +23,6 @@ CLASSES: tuple[Any, ...] = (
     effect_operators.FIRE_MATERIALS_OT_make_unique,
     effect_operators.FIRE_MATERIALS_OT_copy_to_selected,
     effect_operators.FIRE_MATERIALS_OT_set_option,
-    effect_operators.FIRE_MATERIALS_OT_choose,
     effect_operators.FIRE_MATERIALS_OT_pick_image,
     effect_operators.FIRE_MATERIALS_OT_open_image,
     effect_operators.FIRE_MATERIALS_OT_act,
@@ -37,6 +37,10 @@ CLASSES: tuple[Any, ...] = (
     batch_operators.FIRE_MATERIALS_OT_write_recipe,
     batch_operators.FIRE_MATERIALS_OT_build_library,
     batch_operators.FIRE_MATERIALS_OT_adopt_burn,
+    effect_menus.FIRE_MATERIALS_OT_select,
+    effect_menus.FIRE_MATERIALS_MT_presets,
+    effect_menus.FIRE_MATERIALS_MT_choices,
+    effect_menus.FIRE_MATERIALS_MT_in_scene,
     panels.FIRE_MATERIALS_PT_add,
     panels.FIRE_MATERIALS_PT_check,
     panels.FIRE_MATERIALS_PT_effect,
@@ -77,4 +81,5 @@ def unregister() -> None:
         getattr(bpy.types, menu).remove(entry)
     for item in reversed(CLASSES):
         bpy.utils.unregister_class(item)
+    add_operator.forget_presets()
     thumbnails.release()
