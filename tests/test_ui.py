@@ -5,6 +5,7 @@ import recording_layout
 import studio
 
 import fire_materials as fm
+from fire_materials.scene.stage import Stage
 from fire_materials.ui import menus, panels
 
 
@@ -97,7 +98,19 @@ def test_each_menu_lists_and_changes_its_own_effect(addon):
 def test_the_object_menu_names_each_effect(addon):
     fm.add("screen_burn")
     addon.add(effect_type="flame")
-    assert {"Flame", "Screen Burn"} <= set(recording_layout.draw(menus.FIRE_MATERIALS_MT_effect).texts())
+    assert [effect.type for effect in fm.effects()] == ["screen_burn", "flame"]
+    recording_layout.draw(menus.FIRE_MATERIALS_MT_effect).click("Remove Screen Burn")
+    assert [effect.type for effect in fm.effects()] == ["flame"]
+
+
+def test_a_selected_rig_stands_for_its_parts(addon, scene):
+    rig, part = studio.link("Rig", bpy.data.armatures.new("Rig")), Stage(scene).add_crate()
+    part.parent = rig
+    fm.add("toon_fire", parent=rig, light=False)
+    studio.select(rig)
+    addon.add(effect_type="toon_surface")
+    assert [effect.objects for effect in fm.effects() if effect.type == "toon_surface"] == [[part]]
+    assert "Bands" in effect_panel().texts()
 
 
 def test_a_saved_preset_is_offered_at_once(addon):

@@ -11,6 +11,7 @@ from ..effects import registry
 from ..effects.base import Effect
 from ..errors import FireMaterialsError
 from ..graph.groups import label_of
+from ..scene import stamps
 from . import thumbnails
 from .common import EnumItems, Operator, activate, current_effects, offer, selected_objects
 
@@ -41,6 +42,20 @@ def forget_presets() -> None:
 def _presets(operator: Any, _: Any) -> EnumItems:
     kind = registry.types().get(operator.effect_type)
     return preset_items(kind) if kind else []
+
+
+def _targets(context: Any, kind: type[Effect]) -> list[Any]:
+    """For an effect that goes into materials, a character's armature or a model's empty stands for its parts."""
+    from ..effects.surface import SurfaceEffect
+
+    selected = selected_objects(context)
+    if not selected:
+        raise FireMaterialsError("Select at least one object first.")
+    if not issubclass(kind, SurfaceEffect):
+        return selected
+    roots = (item for item in selected if item.type in ("ARMATURE", "EMPTY"))
+    parts = [part for root in roots for part in root.children_recursive if not stamps.field(part, "type")]
+    return list(dict.fromkeys(selected + parts))
 
 
 class FIRE_MATERIALS_OT_add(Operator):
@@ -89,9 +104,7 @@ class FIRE_MATERIALS_OT_add(Operator):
         button = kind.buttons[self.button]
         arguments = dict(button.arguments)
         if button.on_selection:
-            arguments["target"] = selected_objects(context)
-            if not arguments["target"]:
-                raise FireMaterialsError("Select at least one object first.")
+            arguments["target"] = _targets(context, kind)
         if self._at_cursor(kind):
             if not self.properties.is_property_set("location"):
                 self.location = context.scene.cursor.location

@@ -31,6 +31,11 @@ def current_effects(context: Any) -> list[Effect]:
     return ([] if active is None else base.on_object(active)) + on_scene
 
 
+def is_on_objects(effect: Effect) -> bool:
+    """False for one that belongs to the scene itself."""
+    return "target" in effect.arguments or "location" in effect.arguments
+
+
 def title(effect: Effect) -> str:
     return effect.name if effect.name.startswith(effect.label) else f"{effect.label}: {effect.name}"
 

@@ -5,7 +5,7 @@ from typing import Any
 from ..effects.base import Action, Effect
 from ..effects.controls import MAIN, Choice, Control, Folder, Picture
 from ..graph.groups import label_of
-from .common import CONTROL, button
+from .common import CONTROL, button, is_on_objects
 
 
 def draw_effect(layout: Any, effect: Effect) -> None:
@@ -31,7 +31,7 @@ def draw_effect(layout: Any, effect: Effect) -> None:
         sections.setdefault(action.section, [])
     _draw_section(layout, effect, MAIN, sections.pop(MAIN), actions)
     row = layout.row(align=True)
-    if "target" in effect.arguments or "location" in effect.arguments:
+    if is_on_objects(effect):
         button(row, "copy_to_selected", effect, text="Copy to Selected", icon="DUPLICATE")
     button(row, "remove", effect, text="Remove", icon="X")
     if not layout.enabled:

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..effects import registry
-from .common import about, button, current_effects, title
+from .common import about, button, current_effects, is_on_objects, title
 from .panels import add_button
 
 
@@ -29,11 +29,14 @@ class FIRE_MATERIALS_MT_effect(bpy.types.Menu):
         layout: Any = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
         for effect in current_effects(context):
-            column = about(layout.column(), effect)
-            column.label(text=title(effect), translate=False)
-            column.menu("FIRE_MATERIALS_MT_presets")
-            for name in ("save_preset", "copy_to_selected", "make_unique", "remove"):
-                button(column, name, effect)
+            column, name = about(layout.column(), effect), title(effect)
+            column.menu("FIRE_MATERIALS_MT_presets", text=f"Presets of {name}")
+            button(column, "save_preset", effect, text=f"Save {name} as Preset")
+            if is_on_objects(effect):
+                button(column, "copy_to_selected", effect, text=f"Copy {name} to Selected")
+            if effect.needs_own_copy():
+                button(column, "make_unique", effect, text=f"Make {name} Unique")
+            button(column, "remove", effect, text=f"Remove {name}")
             layout.separator()
         layout.menu("FIRE_MATERIALS_MT_in_scene")
 

@@ -11,7 +11,7 @@ from ..scene.checks import CHECKS
 from .add_operator import preset_items
 from .batch_operators import dropped_burn
 from .burn_operators import BURN, active_strip, draw_reveal_buttons
-from .common import about, current_effects, title
+from .common import about, current_effects, is_on_objects, title
 from .effect_layout import draw_effect
 from .effect_operators import view_shading
 
@@ -82,8 +82,8 @@ class FIRE_MATERIALS_PT_effect(Sidebar):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         effects = current_effects(context)
-        on_scene = [effect for effect in effects if effect.type == BURN]
-        on_object = [effect for effect in effects if effect.type != BURN]
+        on_scene = [effect for effect in effects if not is_on_objects(effect)]
+        on_object = [effect for effect in effects if is_on_objects(effect)]
         # Below an object's controls it would be out of sight.
         draw_effects(layout, on_scene, closed=bool(on_object))
         draw_effects(layout, on_object)

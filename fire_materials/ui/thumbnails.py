@@ -16,7 +16,8 @@ def icon(preset_file: Path) -> int:
     if str(picture) not in previews:
         if not picture.is_file():
             return 0
-        previews.load(str(picture), str(picture), "IMAGE")
+        # Asking for the size loads it now. An open menu would otherwise keep its placeholders.
+        _ = previews.load(str(picture), str(picture), "IMAGE").icon_size[0]
     return previews[str(picture)].icon_id
 
 
