@@ -96,6 +96,25 @@ def test_someone_elses_page_is_spared(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+def test_a_dropped_overlay_fire_has_no_black_patches(tmp_path, addon):
+    [asset] = [asset for asset in assets.plan(tmp_path, None) if asset.preset == "inferno"]
+    asset.job.run()
+    files.start_empty()
+    drop(asset.job.output)
+    studio.camera((0, 0, 0.9), span=2.6)
+    dropped = studio.render(size=32)
+    bpy.context.scene.cycles.transparent_max_bounces = 1024
+    assert studio.difference(dropped, studio.render(size=32)) < 1e-4
+
+
+def test_a_drop_that_needs_no_more_bounces_leaves_them(tmp_path, addon):
+    job = assets.plan(tmp_path, None)[0].job
+    job.run()
+    files.start_empty()
+    drop(job.output)
+    assert bpy.context.scene.cycles.transparent_max_bounces == 8
+
+
 def test_a_dropped_grate_shows_the_sky_with_the_usual_bounces(tmp_path):
     [asset] = [asset for asset in assets.plan(tmp_path, None) if asset.preset == "catwalk"]
     asset.job.run()

@@ -81,7 +81,8 @@ _FORMS = {
     "layered_planes": Form(_as_few_layers, _OBJECT.use),
     "overlay_fire": Form(
         _on_a_crate,
-        "Drag it into the 3D view, then edit the crate or give it your own mesh. Cycles needs 64 transparent bounces.",
+        "Drag it into the 3D view, then edit the crate or give it your own mesh. "
+        "Without the add-on, give Cycles 64 transparent bounces.",
     ),
     "puddle": Form(_as_ground, "Drag it into the 3D view, for a muddy ground with puddles."),
     "screen_burn": Form(_as_node_group, "Drag it into the compositor, and link the picture through it."),

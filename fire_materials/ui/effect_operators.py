@@ -7,7 +7,6 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..effects import base
 from ..errors import FireMaterialsError, unknown
-from ..scene import stamps
 from ..scene.checks import CHECKS
 from ..scene.transaction import atomic
 from .common import Browsing, EnumItems, OnEffect, Operator, effect_of, offer, selected_objects
@@ -116,13 +115,6 @@ class FIRE_MATERIALS_OT_open_image(Browsing, _OnControl, Operator):
         return self.set_control(context, self.filepath)
 
 
-@bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
-def _pack_paintings(*_: object) -> None:
-    for image in bpy.data.images:
-        if image.is_dirty and stamps.field(image, "painted"):
-            image.pack()
-
-
 class FIRE_MATERIALS_OT_act(OnEffect, Operator):
     """Run one of the effect's own actions"""
 
@@ -131,15 +123,6 @@ class FIRE_MATERIALS_OT_act(OnEffect, Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     method: StringProperty(options={"HIDDEN"})
-
-    # An action may start painting, and Blender saves a file without the strokes in its images.
-    @classmethod
-    def register(cls) -> None:
-        bpy.app.handlers.save_pre.append(_pack_paintings)
-
-    @classmethod
-    def unregister(cls) -> None:
-        bpy.app.handlers.save_pre.remove(_pack_paintings)
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:

@@ -107,11 +107,3 @@ class FIRE_MATERIALS_PT_export(Sidebar):
                     button(column, "export_flipbook", effect, icon="RENDERLAYERS")
                 button(column, "export_godot", effect, icon="EXPORT")
         layout.operator("fire_materials.add_flipbook_card", icon="IMPORT")
-
-
-CLASSES: tuple[Any, ...] = (
-    FIRE_MATERIALS_OT_export_flipbook,
-    FIRE_MATERIALS_OT_export_godot,
-    FIRE_MATERIALS_OT_add_flipbook_card,
-    FIRE_MATERIALS_PT_export,
-)

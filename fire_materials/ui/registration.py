@@ -11,6 +11,7 @@ from . import (
     effect_menus,
     effect_operators,
     export_panel,
+    handlers,
     menus,
     panels,
     preset_operators,
@@ -46,7 +47,10 @@ CLASSES: tuple[Any, ...] = (
     panels.FIRE_MATERIALS_PT_effect,
     panels.FIRE_MATERIALS_PT_compositor,
     panels.FIRE_MATERIALS_PT_sequencer,
-    *export_panel.CLASSES,
+    export_panel.FIRE_MATERIALS_OT_export_flipbook,
+    export_panel.FIRE_MATERIALS_OT_export_godot,
+    export_panel.FIRE_MATERIALS_OT_add_flipbook_card,
+    export_panel.FIRE_MATERIALS_PT_export,
     panels.FIRE_MATERIALS_PT_batch,
     menus.FIRE_MATERIALS_MT_add,
     menus.FIRE_MATERIALS_MT_effect,
@@ -56,6 +60,7 @@ _MENU_ENTRIES = (
     ("VIEW3D_MT_object", menus.in_object_menu),
     ("TOPBAR_MT_file_export", menus.in_export_menu),
 )
+_HANDLERS = (("save_pre", handlers.pack_paintings), ("blend_import_post", handlers.allow_dropped_transparency))
 
 _commands: list[Any] = []
 
@@ -71,12 +76,16 @@ def register() -> None:
         bpy.utils.register_class(item)
     for menu, entry in _MENU_ENTRIES:
         getattr(bpy.types, menu).append(entry)
+    for event, handler in _HANDLERS:
+        getattr(bpy.app.handlers, event).append(handler)
     _commands.append(bpy.utils.register_cli_command("fire_materials", _run_command))
 
 
 def unregister() -> None:
     while _commands:
         bpy.utils.unregister_cli_command(_commands.pop())
+    for event, handler in _HANDLERS:
+        getattr(bpy.app.handlers, event).remove(handler)
     for menu, entry in _MENU_ENTRIES:
         getattr(bpy.types, menu).remove(entry)
     for item in reversed(CLASSES):
