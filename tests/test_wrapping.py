@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 import studio
+import yard
 
 import fire_materials as fm
 from fire_materials.graph import shading
@@ -214,3 +215,58 @@ def test_a_linked_material_is_copied_and_a_linked_object_refused(tmp_path):
     assert pixel() == pytest.approx(RED[:3], abs=0.01)
     remove(layer)
     assert ground.active_material.library and len(bpy.data.materials) == 1
+
+
+def stack_pictures(kind, **placement):
+    """The yard with a stack, before and after a layer goes on that alone."""
+    yard.build()
+    stack = fm.add("layered_planes", **placement)
+    for item in bpy.data.objects:
+        item.hide_render = item.type == "MESH" and item != stack.object
+    before = yard.picture(transparent=True, size=48)
+    effect = fm.add(kind, target=stack.object, **({"water_level": 1, "ground": "mud"} if kind == "puddle" else {}))
+    return stack, effect, before, yard.picture(transparent=True, size=48)
+
+
+@pytest.mark.parametrize("kind", ["puddle", "toon_surface"])
+@pytest.mark.parametrize("placement", [{"scale": 2}, {"target": "Ground"}], ids=["plane", "surface"])
+def test_a_layer_shades_a_stack_and_keeps_its_holes(kind, placement, tmp_path):
+    stack, _, before, after = stack_pictures(kind, **placement)
+    solid = studio.covered(before)
+    assert studio.overlap(studio.covered(after), solid) > 0.99
+    assert studio.difference(after[solid], before[solid]) > 0.1 * before[solid, :3].mean()
+    stack["pattern"] = "holes"
+    stack["pattern"] = "bars"
+    assert studio.difference(yard.picture(transparent=True, size=48), after) < 1e-5
+    studio.reopen(tmp_path)
+    next(effect for effect in fm.effects() if effect.type == kind).remove()
+    assert studio.difference(yard.picture(transparent=True, size=48), before) < 1e-6
+
+
+def test_a_duplicate_of_a_stack_is_left_unshaded():
+    yard.build()
+    empty = yard.state()
+    stack = fm.add("layered_planes")
+    studio.select(stack.object)
+    bpy.ops.object.duplicate()
+    before = yard.state()
+    toon = fm.add("toon_surface", target=stack.object, outline=False)
+    assert toon.objects == [stack.object]
+    toon.remove()
+    assert yard.state() == before
+    fm.add("toon_surface", target=stack.object, outline=False)
+    while effects := fm.effects():
+        min(effects, key=lambda effect: effect.type).remove()
+    assert yard.state() == empty
+
+
+def test_a_fire_lights_a_toon_surface_the_same_whichever_came_first():
+    yard.build()
+    pictures = []
+    for order in (("toon_fire", "toon_surface"), ("toon_surface", "toon_fire")):
+        for kind in order:
+            yard.add(kind)
+        pictures.append(yard.picture())
+        for effect in fm.effects():
+            effect.remove()
+    assert studio.difference(*pictures) < 1e-5

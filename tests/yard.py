@@ -1,5 +1,7 @@
 """Someone else's small scene, and a way to put each effect into it."""
 
+from functools import cache
+
 import bpy
 import pytest
 import studio
@@ -14,7 +16,7 @@ TARGETS = {"overlay_fire": "Crate", "puddle": "Ground", "toon_surface": "Crate"}
 # The options that reach furthest into the user's file.
 EXTRAS = {
     "toon_fire": {"variation": False, "embers": True},
-    "flame": {"variation": False, "smoke": True, "haze": True, "glow": True},
+    "flame": {"variation": False, "haze": True, "glow": True},
     "overlay_fire": {"char": True},
     "screen_burn": {"amount": 0.4},
     "puddle": {"rain": 1},
@@ -23,7 +25,7 @@ EXTRAS = {
 }
 
 
-def build(metre=1, ortho=False):
+def build(metre=1):
     """Ground with a crate on it, under a sun. `metre` is the Blender units in one."""
     scene = bpy.context.scene
     scene.unit_settings.scale_length = 1 / metre
@@ -37,7 +39,7 @@ def build(metre=1, ortho=False):
     studio.link("Crate", mesh, location=(0.75 * metre, 0.5 * metre, 0), rotation_euler=(0, 0, 0.5))
     studio.link("Sun", bpy.data.lights.new("Sun", "SUN"), rotation_euler=(0.6, 0.3, 0)).data.energy = 1
     studio.sky((0.2, 0.25, 0.3))
-    camera = studio.camera((0, 0, 0.4 * metre), span=2.8 * metre, elevation=30, distance=8 * metre, ortho=ortho)
+    camera = studio.camera((0, 0, 0.4 * metre), span=2.8 * metre, elevation=30, distance=8 * metre, ortho=False)
     camera.data.clip_start, camera.data.clip_end = 0.1 * metre, 100 * metre
 
 
@@ -74,6 +76,22 @@ def state():
     nodes = {m.name: len(m.node_tree.nodes) for m in bpy.data.materials if m.users and m.node_tree}
     rest = {"probes": bpy.data.lightprobes.keys(), "actions": bpy.data.actions.keys()}
     return studio.inventory() | rest | {"scenes": scenes, "on objects": objects, "nodes": nodes}
+
+
+@cache
+def _usual(kind, *arguments):
+    start_again()
+    build()
+    add(kind, **dict(arguments))
+    return picture()
+
+
+def build_knowing(kind, **arguments):
+    """Builds a fresh yard, and returns the picture that it gives with this effect under ordinary conditions."""
+    usual = _usual(kind, *arguments.items())
+    start_again()
+    build()
+    return usual
 
 
 def start_again():

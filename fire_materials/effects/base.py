@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 import bpy
 
 from ..errors import FireMaterialsError, slug
-from ..scene import parts, settings, stamps, units
+from ..scene import linking, parts, settings, stamps, units, wrapping
 from ..scene.slots import Slot, change
 from ..scene.transaction import atomic
 from . import registry
@@ -186,12 +186,12 @@ class Effect(ABC):
 
     def update(self, /, **values: Any) -> None:
         """Sets several controls, all or none."""
-        with self.editing():
+        with self.editing(values_only=True):
             self._apply(self.controls.parse(values), required=True)
 
     def keyframe(self, name: str, frame: float | None = None, value: Any = None) -> None:
         """Keys a control, at the current frame unless one is given. A `value` is set first."""
-        self._editable()
+        self._editable(values_only=True)
         control = self.controls.keyable(name)
         if frame is None:
             frame = self.scene.frame_current
@@ -225,13 +225,21 @@ class Effect(ABC):
                 value = control.parse(_image_path(value) if isinstance(control, Picture) else value)
                 table[key] = value.as_posix() if isinstance(value, Path) else value
         stored = self.shelf().save(name, table, overwrite=overwrite)
-        if self.carrier.is_editable:
+        if linking.is_own(self.carrier):
             self.remember_preset(stored)
         return stored
 
     def remove(self) -> None:
+        animating = {action.session_uid for action in bpy.data.actions if action.users}
         with self.editing():
             self.dismantle()
+        self._tidy()
+        if idle := [action for action in bpy.data.actions if not action.users and action.session_uid in animating]:
+            bpy.data.batch_remove(idle)
+
+    def _tidy(self) -> None:
+        """Deletes unused parts, and gives back the settings that no effect in a scene needs any more."""
+        self.notes += wrapping.mend()
         parts.sweep()
         for scene in bpy.data.scenes:
             for setting in self.settings_used:
@@ -265,9 +273,9 @@ class Effect(ABC):
         return self.controls.scaled(values, metre / units.metre(self.scene))
 
     @contextmanager
-    def editing(self) -> Iterator[None]:
+    def editing(self, *, values_only: bool = False) -> Iterator[None]:
         """Refuses an effect that cannot be changed. In the block, its own scene is the current one."""
-        self._editable()
+        self._editable(values_only=values_only)
         scene = self.scene
         if scene == bpy.context.scene:
             yield
@@ -282,6 +290,7 @@ class Effect(ABC):
             values = load_images(self.controls, values)
             options = {n: v for n, v in values.items() if declared[n].is_option and v != self.option(declared[n])}
             if options:
+                self._editable()
                 self.restructure(options)
             self.write(values, required=required)
         if options:
@@ -308,10 +317,11 @@ class Effect(ABC):
             pass
         raise FireMaterialsError("This effect was removed, undone or closed. Find effects with effects().")
 
-    def _editable(self) -> None:
+    def _editable(self, *, values_only: bool = False) -> None:
+        """An override may keep new values, which each slot checks, but never new structure."""
         stamps.check_format(stamps.field(self._alive(), "format"), repr(self.name))
-        if self.carrier.library is not None:
-            raise FireMaterialsError(f"{self.name!r} is linked from another file. Make it local to change it.")
+        if not (values_only and self.carrier.is_editable):
+            linking.require_own(self.carrier)
 
 
 def in_scene(scene: Any) -> Iterator[Effect]:
@@ -355,6 +365,8 @@ def _image_path(image: Any) -> Path:
 
 def lights_changed() -> list[str]:
     """Tells the effects that live in node groups, which are those that wrap materials."""
-    layers = [tree for tree in bpy.data.node_groups if stamps.field(tree, "layer") and tree.users and tree.is_editable]
+    layers = [
+        tree for tree in bpy.data.node_groups if stamps.field(tree, "layer") and tree.users and linking.is_own(tree)
+    ]
     effects = [registry.named(kind)(tree) for tree in layers if (kind := stamps.field(tree, "type"))]
     return [note for effect in effects for note in effect.follow_lights()]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from ..errors import FireMaterialsError, brief, unknown
+from ..scene import linking
 from ..scene.transaction import created
 
 
@@ -24,6 +25,7 @@ class Placement(NamedTuple):
 
     def new_object(self, default_name: str, data: Any) -> Any:
         """An object in the scene, where the arguments say. Its transform is relative to its parent."""
+        linking.require_own(self.scene)
         carrier = created(bpy.data.objects.new(self.name or default_name, data))
         for name, value in (("location", self.location), ("rotation_euler", self.rotation), ("scale", self.scale)):
             if value is not None:
@@ -44,6 +46,13 @@ def resolve(arguments: Mapping[str, Any]) -> Placement:
     return Placement(bpy.context.scene, **given)
 
 
+def selected() -> list[Any]:
+    objects = list(bpy.context.view_layer.objects.selected)  # type: ignore[union-attr]
+    if not objects:
+        raise FireMaterialsError("Select at least one object first.")
+    return objects
+
+
 def _default_collection(scene: Any) -> Any:
     """The active collection, if what is put there would show."""
     if not scene.collection.children:
@@ -51,8 +60,13 @@ def _default_collection(scene: Any) -> Any:
         return scene.collection
     layer: Any = bpy.context.view_layer
     active = layer.active_layer_collection
-    usable = active.is_visible and active.collection.is_editable and not active.collection.override_library
-    return active.collection if usable and not active.collection.hide_render else scene.collection
+    usable = active.is_visible and linking.is_own(active.collection) and _renders(active.collection, scene.collection)
+    return active.collection if usable else scene.collection
+
+
+def _renders(collection: Any, root: Any) -> bool:
+    """Whether some path from the root reaches it through no collection that is disabled in renders."""
+    return not root.hide_render and (root == collection or any(_renders(collection, child) for child in root.children))
 
 
 def is_one_line(text: str) -> bool:
@@ -101,7 +115,7 @@ def _object(value: Any, key: str) -> Any:
 
 def _collection(value: Any, key: str) -> Any:
     found = _lookup(value, key, {bpy.types.Collection: bpy.data.collections})
-    if not found.is_editable or found.override_library:
+    if not linking.is_own(found):
         raise FireMaterialsError(f"The collection {found.name!r} is linked from another file.")
     return found
 

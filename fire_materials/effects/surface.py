@@ -92,8 +92,7 @@ class SurfaceEffect(Effect):
 
     def include(self, target: Any) -> None:
         """Extends it to more objects."""
-        self._editable()
-        with atomic():
+        with self.editing(), atomic():
             self.attach(placement.resolve({"target": target}).target)
 
     def exclude(self, target: Any) -> None:
@@ -101,23 +100,37 @@ class SurfaceEffect(Effect):
         self._editable()
         leaving = placement.resolve({"target": target}).target
         if set(self.objects) <= set(leaving):
-            self.remove()
+            super().remove()
             return
-        with atomic():
-            self.notes = self.layer.unwrap(leaving)
-        self.fit()
-        parts.sweep()
+        self.notes = []
+        with self.editing(), atomic():
+            notes = self.layer.unwrap(leaving)
+            self.fit()
+        self.notes = notes + self.notes
+        self._tidy()
+
+    def remove(self) -> None:
+        """A full copy of a scene shares its materials, and so this effect. The other scene keeps it."""
+        own, objects = self.scene, set(self.objects)
+        here = objects.intersection(own.objects)
+        if any(not (objects - here).isdisjoint(scene.objects) for scene in bpy.data.scenes if scene != own):
+            self.leave_scene(here)
+        else:
+            super().remove()
+
+    def leave_scene(self, objects: set[Any]) -> None:
+        """Takes it off its objects in one scene, while it lives on in another."""
+        self.exclude(list(objects))
 
     def include_selected(self) -> None:
-        self.include(list(bpy.context.view_layer.objects.selected))  # type: ignore[union-attr]
+        self.include(placement.selected())
 
     def exclude_selected(self) -> None:
-        self.exclude(list(bpy.context.view_layer.objects.selected))  # type: ignore[union-attr]
+        self.exclude(placement.selected())
 
     def refresh(self) -> None:
         """Reads the materials again, after their nodes were rewired."""
-        self._editable()
-        with atomic():
+        with self.editing(), atomic():
             self.layer.refresh()
             self.fit()
         parts.sweep()

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import bpy
+
 from .. import compat
-from . import settings
+from . import settings, stamps
 
 
 class Check(NamedTuple):
@@ -15,6 +17,18 @@ class Check(NamedTuple):
     tooltip: str
     fails: Callable[[Any, Any], bool]
     fix: Callable[[Any, Any], object]
+
+
+def _in_use(effect_type: str | None = None) -> bool:
+    """Whether the file has a fire, or an effect of this type. It runs on each redraw, so it visits no objects."""
+    return any(
+        tree.users and (stamps.field(tree, "reads") is not None or stamps.field(tree, "type", "") == effect_type)
+        for tree in bpy.data.node_groups
+    )
+
+
+def _firelight_hidden(_: Any, shading: Any) -> bool:
+    return shading is not None and shading.type == "MATERIAL" and not shading.use_scene_lights and _in_use()
 
 
 def _too_few_bounces(scene: Any, _: Any) -> bool:
@@ -46,7 +60,7 @@ CHECKS = {
         "This view hides the firelight",
         "Show Scene Lights",
         "Use the scene's lights in Material Preview",
-        lambda _, shading: shading is not None and shading.type == "MATERIAL" and not shading.use_scene_lights,
+        _firelight_hidden,
         _preview_materials,
     ),
     "BOUNCES": Check(
@@ -60,14 +74,14 @@ CHECKS = {
         "The view transform mutes fire",
         "Use Standard",
         "AgX and Filmic cannot show bright, saturated yellow. Standard can, but changes the whole picture",
-        lambda scene, _: scene.view_settings.view_transform in ("AgX", "Filmic"),
+        lambda scene, _: scene.view_settings.view_transform in ("AgX", "Filmic") and _in_use("screen_burn"),
         lambda scene, _: setattr(scene.view_settings, "view_transform", "Standard"),
     ),
     "MIRRORS": Check(
         "EEVEE shows no reflections",
         "Turn On Ray Tracing",
         "Without ray tracing or a planar light probe, EEVEE does not show fire in a shiny floor",
-        lambda scene, _: scene.render.engine == compat.EEVEE and not scene.eevee.use_raytracing,
+        lambda scene, _: scene.render.engine == compat.EEVEE and not scene.eevee.use_raytracing and _in_use("puddle"),
         lambda scene, _: setattr(scene.eevee, "use_raytracing", True),
     ),
 }

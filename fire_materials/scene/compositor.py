@@ -43,6 +43,8 @@ def insert(scene: Any, stage: str, group: Any) -> list[str]:
     """Adds a stage that the scene lacks, inside a transaction. Returns what to tell the user."""
     notes = _prepare(scene)
     tree = compat.compositor_tree(scene)
+    if (dead := find(scene, stage)) and dead.node_tree is None:
+        tree.nodes.remove(dead)
     output = _output(tree)
     live = list(_upstream(output))
     later = (find(scene, name) for name in STAGES[STAGES.index(stage) + 1 :])

@@ -3,6 +3,7 @@
 from typing import Any, Protocol
 
 from .. import compat
+from . import linking
 from .drivers import Source
 from .transaction import on_failure
 
@@ -34,6 +35,11 @@ def change(slot: Slot, value: Any) -> None:
         on_failure(lambda: slot.write(before))
 
 
+def _require_saved(owner: Any, path: str) -> None:
+    if owner.is_property_readonly(path):
+        raise linking.refusal(owner.id_data)
+
+
 class PropertySlot:
     """A property of a struct: `default_value`, or a custom one such as `["amount"]`."""
 
@@ -46,6 +52,7 @@ class PropertySlot:
         return plain(self.owner.get(self.custom_name) if self.custom_name else getattr(self.owner, self.path))
 
     def write(self, value: Any) -> None:
+        _require_saved(self.owner, self.path)
         if not self.custom_name:
             setattr(self.owner, self.path, value)
         elif isinstance(value, tuple):
@@ -56,6 +63,7 @@ class PropertySlot:
             self.owner.id_data.update_tag()
 
     def keyframe(self, frame: float) -> None:
+        _require_saved(self.owner, self.path)
         self.owner.keyframe_insert(self.path, frame=frame)
 
     def draw(self, layout: Any, label: str) -> None:
@@ -96,6 +104,7 @@ class RampSlot:
 
     def write(self, value: dict[str, Any]) -> None:
         ramp = self.node.color_ramp
+        _require_saved(ramp, "interpolation")
         ramp.interpolation = value["interpolation"].upper()
         while len(ramp.elements) > 1:
             ramp.elements.remove(ramp.elements[-1])
@@ -105,6 +114,7 @@ class RampSlot:
             stop.position = position
 
     def keyframe(self, frame: float) -> None:
+        _require_saved(self.node.color_ramp, "interpolation")
         for stop in self.node.color_ramp.elements:
             stop.keyframe_insert("position", frame=frame)
             stop.keyframe_insert("color", frame=frame)

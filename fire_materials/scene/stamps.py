@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..errors import FireMaterialsError, brief
+from . import linking
 
 KEY = "fire_materials"
 FORMAT = 1
@@ -10,6 +11,8 @@ FORMAT = 1
 
 
 def stamp(data: Any, **fields: Any) -> None:
+    if getattr(data, "override_library", None):
+        raise linking.refusal(data)
     data[KEY] = {"format": FORMAT, **fields}
 
 

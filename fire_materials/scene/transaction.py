@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from . import linking
+
 _journals: list[list[Callable[[], object]]] = []
 _afterwards: set[Callable[[], object]] = set()
 
@@ -51,6 +53,8 @@ def created(data: Any) -> Any:
 
 def assign(owner: Any, name: str, value: Any) -> None:
     """Sets a property and records its old value."""
+    if (data := getattr(owner, "id_data", None)) and not data.is_editable:
+        raise linking.refusal(data)
     before = getattr(owner, name)
     setattr(owner, name, value)
     on_failure(lambda: setattr(owner, name, before))

@@ -127,7 +127,10 @@ class Puddle(SurfaceEffect):
         riding = ("water_level", "relief") if self["displace"] and self["mud_map"] != "hollows" else ()
         slots = {name: socket_slot(self.layer.front, self.controls.declared[name].label) for name in riding}
         sources = {name: slot.source() for name, slot in slots.items() if slot}
-        probes.fit(self.carrier, patches if self["light_probe"] else [], sources)
+        if self["light_probe"]:
+            probes.fit(self.carrier, patches, sources)
+        else:
+            probes.clear(self.carrier)
         if self["displace"]:
             meshes.subdivide(patches, meshes.FACES[self["detail"]])
         self.notes = (
@@ -192,9 +195,17 @@ class Puddle(SurfaceEffect):
         self.stop_painting()
         super().dismantle()
         meshes.clear(())
-        for item in helpers.of(self.carrier, canvas.ROLE, probes.ROLE):
-            helpers.delete(item)
-        for item in helpers.of(self.carrier, GROUND):
+        probes.clear(self.carrier)
+        for sheet in helpers.of(self.carrier, canvas.ROLE):
+            helpers.delete(sheet)
+        self._delete_grounds(helpers.of(self.carrier, GROUND))
+
+    def leave_scene(self, objects: set[Any]) -> None:
+        super().leave_scene(objects)
+        self._delete_grounds([item for item in helpers.of(self.carrier, GROUND) if item in objects])
+
+    def _delete_grounds(self, grounds: list[Any]) -> None:
+        for item in grounds:
             if item.modifiers or item.active_material or len(item.data.vertices) != 4:
                 del item[stamps.KEY]
                 self.notes.append(f"Kept {item.name!r}, which you have edited.")

@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ...scene import parts, stamps
+from ...scene import linking, parts, stamps
 from ...scene.transaction import created
 
 
@@ -18,8 +18,8 @@ def new_object(name: str, data: Any, carrier: Any, role: str, **fields: Any) -> 
     return enlist(created(bpy.data.objects.new(name, parts.part(data))), carrier, role, **fields)
 
 
-def of(carrier: Any, *roles: str) -> list[Any]:
-    return [o for o in bpy.data.objects if stamps.field(o, "serves") == carrier and stamps.field(o, "role") in roles]
+def of(carrier: Any, role: str) -> list[Any]:
+    return [o for o in bpy.data.objects if stamps.field(o, "serves") == carrier and stamps.field(o, "role") == role]
 
 
 def place(item: Any, matrix: Any, ground: list[Any]) -> None:
@@ -31,8 +31,7 @@ def place(item: Any, matrix: Any, ground: list[Any]) -> None:
 
 
 def collection_beside(item: Any) -> Any:
-    usable = (c for c in item.users_collection if c.is_editable and not c.override_library)
-    return next(usable, bpy.context.scene.collection)  # type: ignore[union-attr]
+    return next(filter(linking.is_own, item.users_collection), bpy.context.scene.collection)  # type: ignore[union-attr]
 
 
 def delete(item: Any) -> None:

@@ -11,7 +11,7 @@ from ...errors import FireMaterialsError
 from ...graph import geometry as geo
 from ...graph.groups import Graph, Port
 from ...graph.values import Geometry, Int, native
-from ...scene import parts, stamps
+from ...scene import linking, parts, stamps
 from ...scene.slots import modifier_slot
 from ...scene.wrapping import layers_on
 from .depth import FLOOR_PROPERTY, REST_NORMAL, REST_POSITION
@@ -57,7 +57,8 @@ def clear(objects: Collection[Any]) -> None:
 
 def mark_floors(ground: list[Patch]) -> None:
     for patch in ground:
-        if patch.is_floor:
+        # An override would lose the property on reopening, and its puddles would change.
+        if patch.is_floor and linking.is_own(patch.item):
             *up, height = patch.item.matrix_world[2]
             patch.item[FLOOR_PROPERTY] = (*up, patch.level - height)
             patch.item.update_tag()

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from ...scene import drivers, stamps, units
+from ...scene import drivers, linking, stamps, units
 from . import helpers, survey
 
 ROLE = "probe"
@@ -35,8 +35,9 @@ def _storeys(ground: list[survey.Patch]) -> list[list[survey.Patch]]:
 
 def fit(carrier: Any, ground: list[survey.Patch], controls: Mapping[str, drivers.Source]) -> None:
     """A probe that still fits stays as the user left it. Given `controls`, it rides on displaced water."""
-    spare, metre = helpers.of(carrier, ROLE), units.metre()
-    for storey in _storeys(ground):
+    foreign, metre = _only_in_other_scenes(), units.metre()
+    spare = [probe for probe in helpers.of(carrier, ROLE) if probe not in foreign]
+    for storey in _storeys([patch for patch in ground if patch.item not in foreign]):
         low, high = survey.bounds(storey)
         centre, half = (low + high) / 2, (high - low) * 0.51
         # Water that is not below a probe would reflect its own underside.
@@ -55,3 +56,15 @@ def fit(carrier: Any, ground: list[survey.Patch], controls: Mapping[str, drivers
             drivers.drive(probe, "delta_location", "(water_level-0.5)*relief", controls, index=2)
     for probe in spare:
         helpers.delete(probe)
+
+
+def clear(carrier: Any) -> None:
+    """Also those of an effect whose node group the user has deleted."""
+    for probe in filter(linking.is_own, helpers.of(carrier, ROLE) + helpers.of(None, ROLE)):
+        helpers.delete(probe)
+
+
+def _only_in_other_scenes() -> set[Any]:
+    current: Any = bpy.context.scene
+    others = {item for scene in bpy.data.scenes if scene != current for item in scene.objects}
+    return others and others.difference(current.objects)

@@ -23,7 +23,7 @@ targets' own slots, and the original comes back when the copy has no more layers
 """
 
 from .channels import ports
-from .layer import Layer, can_wrap, layers_on
+from .layer import Layer, layers_on, mend
 from .stack import STACK
 
-__all__ = ["STACK", "Layer", "can_wrap", "layers_on", "ports"]
+__all__ = ["STACK", "Layer", "layers_on", "mend", "ports"]

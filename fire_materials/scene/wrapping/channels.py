@@ -7,7 +7,7 @@ import bpy
 
 from ...graph.groups import Port, label_of
 from ...graph.values import Color, Float, Shader, Value, Vector
-from .. import parts
+from .. import drivers, linking, parts
 from . import constants, fingerprint
 from .marks import Feeds, add_node
 
@@ -142,7 +142,14 @@ class Reader:
         else:
             socket.default_value = value.default_value
             if constants.is_animated(value):
-                constants.drive(socket, value, self.owner)
+                self._follow(socket, value)
+
+    def _follow(self, socket: Any, source: Any) -> None:
+        path = ("node_tree." if self.owner.id_type == "MATERIAL" else "") + source.path_from_id("default_value")
+        is_array = hasattr(source.default_value, "__len__")
+        for index in range(min(3, len(source.default_value))) if is_array else (-1,):
+            followed = drivers.Source(self.owner, f"{path}[{index}]" if is_array else path)
+            drivers.drive(socket, "default_value", "value", {"value": followed}, index)
 
     def _add(self, idname: str, **properties: Any) -> Any:
         self.added.append(add_node(self.tree, idname, hide=True, **properties))
@@ -222,7 +229,7 @@ class Reader:
         return next(filter(None, (self.shader(socket) for socket in node.inputs if socket.type == "SHADER")), {})
 
     def _tapped(self, node: Any, output: Any, name: str) -> Any:
-        tree = parts.part(node.node_tree.copy())
+        tree = parts.part(linking.local_copy(node.node_tree))
         tree.name, tree.use_fake_user = name, False
         end = next((n for n in tree.nodes if n.type == "GROUP_OUTPUT" and n.is_active_output), None)
         if end is not None:

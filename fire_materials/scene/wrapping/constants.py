@@ -47,21 +47,13 @@ def value_of(socket: Any, link: Any) -> Any:
 
 def release(tree: Any) -> None:
     """Puts the held values back. A holder that the user has animated becomes theirs."""
+    # A write may make Blender drop dead links, so all are read first.
+    values = {}
     for link in tree.links:
         if stamps.field(link.from_node, "held") is not None:
             if is_animated(link.from_socket):
                 del link.from_node[stamps.KEY]
             elif stamps.KEY not in link.to_node:
-                link.to_socket.default_value = value_of(link.to_socket, link)
-
-
-def drive(socket: Any, source: Any, owner: Any) -> None:
-    path = ("node_tree." if owner.id_type == "MATERIAL" else "") + source.path_from_id("default_value")
-    is_array = hasattr(source.default_value, "__len__")
-    for index in range(min(3, len(source.default_value))) if is_array else (-1,):
-        curve = socket.driver_add("default_value", index)
-        curve.keyframe_points.clear()
-        curve.driver.type = "SUM"
-        target = curve.driver.variables.new().targets[0]
-        target.id_type, target.id = owner.id_type, owner
-        target.data_path = f"{path}[{index}]" if is_array else path
+                values[link.to_socket] = value_of(link.to_socket, link)
+    for socket, value in values.items():
+        socket.default_value = value

@@ -1,7 +1,7 @@
 """Gives the targets materials that nothing else shows, and puts the originals back afterwards."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import Any
 
@@ -9,9 +9,10 @@ import bpy
 
 from ... import compat
 from ...errors import FireMaterialsError
-from .. import parts, stamps
+from .. import linking, parts, stamps
 from ..transaction import assign, on_failure
 from . import fingerprint
+from .holders import ModifierInput, slots_by_material, slots_of
 from .marks import SLOTS
 from .stack import layers_of
 
@@ -27,20 +28,12 @@ def plain_surface(original: Any = None) -> Any:
     return material
 
 
-def slots_by_material(objects: Iterable[Any]) -> dict[Any, list[Any]]:
-    slots = defaultdict(list)
-    for item in objects:
-        for slot in item.material_slots:
-            slots[slot.material].append(slot)
-    return slots
-
-
 def own_materials(
     objects: Collection[Any], wanted: Callable[[Any], bool], label: str, blank: Callable[[], Any] = plain_surface
 ) -> Iterator[Any]:
     """Each material of the objects that is `wanted`, or its new copy. `blank` makes one for empty slots."""
     for item in objects:
-        if not item.material_slots and wanted(None):
+        if not slots_of(item) and wanted(None):
             _add_slot(item)
     for material, showing in slots_by_material(objects).items():
         if not wanted(material):
@@ -69,7 +62,7 @@ def withdraw(copy: Any, slots: list[Any]) -> None:
 
 
 def _is_only_in(material: Any, slots: list[Any]) -> bool:
-    if not material.is_editable or material.override_library or material.asset_data:
+    if not linking.is_own(material) or material.asset_data:
         return False
     holders = Counter((s.id_data if s.link == "OBJECT" else s.id_data.data, s.slot_index) for s in slots)
     return material.users - material.use_fake_user == len(holders) and all(
@@ -79,14 +72,14 @@ def _is_only_in(material: Any, slots: list[Any]) -> bool:
 
 
 def _copy(material: Any, label: str) -> Any:
-    copy = parts.part(material.copy()) if compat.has_nodes(material) else plain_surface(material)
+    copy = parts.part(linking.local_copy(material)) if compat.has_nodes(material) else plain_surface(material)
     copy.name, copy.use_fake_user = f"{material.name} {label}", False
     return copy
 
 
 def _add_slot(item: Any) -> None:
     data = item.data
-    if not data.is_editable or data.override_library:
+    if not linking.is_own(data):
         raise FireMaterialsError(f"{item.name!r} has no material slot, and its data is linked. Make that local first.")
     data.materials.append(None)
     data[SLOTS] = True
@@ -107,7 +100,8 @@ def _occupy(slot: Any, copy: Any) -> None:
     """The object holds the copy, so a shared or linked mesh stays as it is."""
     item, link, shown = slot.id_data, slot.link, slot.material
     assign(slot, "link", "OBJECT")
-    if not _is_stand_in(shown) and (link == "OBJECT" or slot.material is not None):
+    needs_no_note = _is_stand_in(shown) or isinstance(slot, ModifierInput)
+    if not needs_no_note and (link == "OBJECT" or slot.material is not None):
         entry = {"link": link} | ({"hidden": slot.material} if link == "DATA" else {})
         if SLOTS not in item:
             item[SLOTS] = {}
@@ -128,12 +122,19 @@ def _forget(slot: Any) -> dict[str, Any]:
 
 
 def _vacate(slot: Any, original: Any) -> None:
-    entry = {"link": "OBJECT"} if slot.link == "DATA" or _is_stand_in(original) else _forget(slot)
-    if entry.get("link") == "OBJECT":
+    keeps_link = slot.link == "DATA" or _is_stand_in(original) or isinstance(slot, ModifierInput)
+    entry = {"link": "OBJECT"} if keeps_link else _forget(slot)
+    if entry.get("link") == "OBJECT" or (not entry and _was_on_override(slot, original)):
         slot.material = original
     else:
         slot.material = entry.get("hidden")
         slot.link = "DATA"
+
+
+def _was_on_override(slot: Any, original: Any) -> bool:
+    """An override loses its notes on reopening. A material that its data lacks was the object's own."""
+    item = slot.id_data
+    return item.override_library is not None and item.data.materials[slot.slot_index] != original
 
 
 def settle() -> list[str]:

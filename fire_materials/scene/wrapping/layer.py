@@ -8,23 +8,33 @@ import bpy
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph, label_of
 from ...graph.to_nodes import TreeWriter, declare_interface
-from .. import parts, stamps
+from .. import linking, parts, stamps
 from ..transaction import assign, on_failure
 from . import copies, stack
 from .channels import CHANNELS
+from .holders import ModifierInput, modifier_inputs, slots_by_material, slots_of
 
 _SHADER = "ShaderNodeTree"
 
 
 def can_wrap(item: Any) -> bool:
     """Whether it has a surface, and one that is not the workings of another effect."""
-    return item.type in ("MESH", "CURVE", "SURFACE", "FONT", "META") and not stamps.field(item.data, "part")
+    has_surface = item.type in ("MESH", "CURVE", "SURFACE", "FONT", "META")
+    return has_surface and (not stamps.field(item.data, "part") or bool(modifier_inputs(item)))
 
 
 def layers_on(item: Any, kind: str) -> list["Layer"]:
     """The layers of one kind that an object shows."""
-    trees = (stack.layers_of(slot.material).get(kind) for slot in item.material_slots)
+    trees = (stack.layers_of(slot.material).get(kind) for slot in slots_of(item))
     return [Layer(tree) for tree in dict.fromkeys(trees) if tree is not None]
+
+
+def mend() -> list[str]:
+    """Frees the materials of layers whose node group the user has deleted. Returns what to tell the user."""
+    broken = [material for material in bpy.data.materials if linking.is_own(material) and stack.is_broken(material)]
+    for material in broken:
+        stack.restack(material, stack.layers_of(material))
+    return copies.settle() if broken else []
 
 
 class Layer:
@@ -69,7 +79,7 @@ class Layer:
 
     def objects(self) -> list[Any]:
         materials = set(self.materials())
-        return [o for o in bpy.data.objects if any(slot.material in materials for slot in o.material_slots)]
+        return [o for o in bpy.data.objects if any(slot.material in materials for slot in slots_of(o))]
 
     def wrap(self, objects: Iterable[Any], blank: Callable[[], Any] = copies.plain_surface) -> list[str]:
         """Wraps all the objects' materials, and returns what to tell the user.
@@ -119,15 +129,17 @@ class Layer:
 
     def cover(self, make: Callable[[], Any]) -> None:
         """Shows a new part from `make` in place of each material, for as long as this layer stays."""
-        for material, slots in copies.slots_by_material(self.objects()).items():
+        for material, slots in slots_by_material(self.objects()).items():
             layers = stack.layers_of(material)
-            if layers.get(self.kind) == self.tree and stamps.field(material, "covers") is None:
+            # Without its own material a stack would have no holes.
+            is_stack = isinstance(slots[0], ModifierInput)
+            if not is_stack and layers.get(self.kind) == self.tree and stamps.field(material, "covers") is None:
                 cover = copies.stand_in(make(), material, slots)
                 cover[stamps.KEY]["covers"] = self.kind
                 stack.restack(cover, layers)
 
     def uncover(self, objects: Iterable[Any], *, keep_edited: bool = False) -> None:
-        for cover, slots in copies.slots_by_material(objects).items():
+        for cover, slots in slots_by_material(objects).items():
             original, layers = stamps.field(cover, "original"), stack.layers_of(cover)
             is_ours = stamps.field(cover, "covers") == self.kind and layers.get(self.kind) == self.tree
             if is_ours and not (keep_edited and copies.is_edited(cover, original)):
@@ -136,13 +148,13 @@ class Layer:
 
     def reads(self, channel: str) -> bool:
         """Whether any material that shows gives it a map for this channel."""
-        shown = copies.slots_by_material(self.objects())
+        shown = slots_by_material(self.objects())
         nodes = (node for material in shown for node in stack.layer_nodes(material) if node.node_tree == self.tree)
         return any(node.inputs[label_of(channel)].is_linked for node in nodes)
 
     def is_stale_on(self, item: Any) -> bool:
         """Whether the user has rewired one of the object's materials, so that `refresh` has work to do."""
-        materials = (slot.material for slot in item.material_slots)
+        materials = (slot.material for slot in slots_of(item))
         return any(stack.is_stale(m) for m in materials if self.tree in stack.layers_of(m).values())
 
     def refresh(self) -> None:

@@ -1,6 +1,6 @@
 """The layers inside one material. Any change takes them all out and puts them back in order."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...graph.groups import label_of
@@ -36,10 +36,19 @@ def is_stale(material: Any) -> bool:
     return bool(read_at) and read_at != {fingerprint.of_wiring(material.node_tree)}
 
 
+def is_broken(material: Any) -> bool:
+    """Whether the user has deleted the node group of one of its layers, which leaves it black."""
+    return bool(material.node_tree and _deleted_layers(material.node_tree))
+
+
+def _deleted_layers(tree: Any) -> list[Any]:
+    return [node for node in tree.nodes if node.type == "GROUP" and node.node_tree is None and is_ours(node)]
+
+
 def restack(material: Any, layers: Layers) -> None:
     before = layers_of(material)
     on_failure(lambda: restack(material, before))
-    if before:
+    if before or is_broken(material):
         _strip(material.node_tree)
     ordered = [layers[name] for name in STACK if name in layers]
     _set_settings(material, {k: v for layer in ordered for k, v in stamps.field(layer, "material", {}).items()})
@@ -63,6 +72,7 @@ def _strip(tree: Any) -> None:
     feeds = Feeds(tree)
     fed = (socket for socket, link in feeds.links.items() if is_ours(link.from_node) and not is_ours(socket.node))
     mended = [(link.from_socket, socket) for socket in fed if (link := feeds.link(socket))]
+    mended += _lost_links(tree, feeds)
     for node in list(tree.nodes):
         if is_ours(node):
             tree.nodes.remove(node)
@@ -73,6 +83,15 @@ def _strip(tree: Any) -> None:
     animation = tree.animation_data
     if animation and not (animation.action or animation.drivers or animation.nla_tracks):
         tree.animation_data_clear()
+
+
+def _lost_links(tree: Any, feeds: Feeds) -> Iterator[tuple[Any, Any]]:
+    """A deleted group takes its node's links along. The node still knows the user's links that it stood in."""
+    for node in _deleted_layers(tree):
+        for name, entry in stamps.field(node, "bypass", {}).items():
+            source, output = tree.nodes.get(entry["from"]), tree.nodes.get(entry["to"])
+            if source and output and not is_ours(output) and feeds.link(output.inputs[name]) is None:
+                yield from ((out, output.inputs[name]) for out in source.outputs if out.identifier == entry["socket"])
 
 
 def _build(material: Any, layers: list[Any]) -> None:
@@ -94,8 +113,13 @@ def _build(material: Any, layers: list[Any]) -> None:
     for row, node in enumerate(reader.added):
         node.location = (left - _STEP, top + 50 * (len(reader.added) - row))
     for output, reading in chains.items():
+        bypass = {
+            name: {"from": source.node.name, "socket": source.identifier, "to": output.name}
+            for name, channel in (("Surface", "shader"), ("Displacement", "displacement"))
+            if (source := reading.get(channel))
+        }
         for node in _chain(reader, layers, reading, output, is_eevee=output != cycles):
-            node[stamps.KEY]["wiring"] = wiring
+            node[stamps.KEY].update({"wiring": wiring, "bypass": bypass})
 
 
 def _eevee_output(reader: Reader, general: Any) -> Any:

@@ -1,0 +1,44 @@
+"""The places where an object holds materials: its slots and, on a stack, an input of its modifier."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from .. import stamps
+from ..slots import PropertySlot, modifier_slot
+
+
+class ModifierInput:
+    """Stands for a material slot that is linked to the object."""
+
+    link = "OBJECT"
+    slot_index = -1
+
+    def __init__(self, item: Any, held: PropertySlot) -> None:
+        self.id_data, self._held = item, held
+
+    @property
+    def material(self) -> Any:
+        return self._held.read()
+
+    @material.setter
+    def material(self, material: Any) -> None:
+        self._held.write(material)
+
+
+def modifier_inputs(item: Any) -> list[ModifierInput]:
+    ours = item.modifiers if stamps.KEY in item else ()
+    bodies = (m for m in ours if m.type == "NODES" and stamps.field(m.node_group, "role") == "body")
+    return [ModifierInput(item, held) for body in bodies if (held := modifier_slot(body, "Material")) and held.read()]
+
+
+def slots_of(item: Any) -> list[Any]:
+    return [*item.material_slots, *modifier_inputs(item)]
+
+
+def slots_by_material(objects: Iterable[Any]) -> dict[Any, list[Any]]:
+    slots = defaultdict(list)
+    for item in objects:
+        for slot in slots_of(item):
+            slots[slot.material].append(slot)
+    return slots
