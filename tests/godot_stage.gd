@@ -30,6 +30,8 @@ func _initialize() -> void:
 
 func _subject(shot: Dictionary) -> Node:
 	var loaded := load(shot.main)
+	if loaded is Texture2D:
+		return _particle(loaded, shot.sheet, shot.cell)
 	if loaded is PackedScene:
 		var scene: Node = loaded.instantiate()
 		scene.playing = false
@@ -43,6 +45,32 @@ func _subject(shot: Dictionary) -> Node:
 	ball.material_overlay = loaded
 	loaded.set_shader_parameter("seconds", shot.seconds)
 	return ball
+
+
+## One particle that shows a cell, set up as docs/export.md says.
+func _particle(texture: Texture2D, sheet: Dictionary, cell: int) -> Node:
+	var material := StandardMaterial3D.new()
+	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	material.albedo_texture = texture
+	material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	if sheet.alpha == "premultiplied":
+		material.blend_mode = BaseMaterial3D.BLEND_MODE_PREMULT_ALPHA
+	material.billboard_mode = BaseMaterial3D.BILLBOARD_PARTICLES
+	material.particles_anim_h_frames = sheet.columns
+	material.particles_anim_v_frames = sheet.rows
+	var quad := QuadMesh.new()
+	quad.material = material
+	quad.size = Vector2(sheet.size[0], sheet.size[1])
+	quad.center_offset = Vector3((0.5 - sheet.pivot[0]) * quad.size.x, (0.5 - sheet.pivot[1]) * quad.size.y, 0)
+	var particles := MultiMeshInstance3D.new()
+	particles.multimesh = MultiMesh.new()
+	particles.multimesh.transform_format = MultiMesh.TRANSFORM_3D
+	particles.multimesh.use_custom_data = true
+	particles.multimesh.mesh = quad
+	particles.multimesh.instance_count = 1
+	particles.multimesh.set_instance_transform(0, Transform3D())
+	particles.multimesh.set_instance_custom_data(0, Color(0, 0, (cell + 0.5) / (sheet.columns * sheet.rows), 0))
+	return particles
 
 
 func _camera(given: Dictionary) -> Camera3D:

@@ -193,6 +193,38 @@ def test_only_an_earlier_export_is_replaced(product, name, tmp_path):
     assert first == second
 
 
+def test_a_file_of_the_users_beside_an_earlier_export_is_spared(tmp_path):
+    fire = fm.add("toon_fire", name="Torch")
+    for file_format in ("png", "exr", "png", "exr"):
+        export.flipbook(fire, tmp_path, format=file_format, **SMALL)
+    (tmp_path / "torch_motion.png").write_text("mine")
+    with pytest.raises(fm.FireMaterialsError, match="not from an earlier export"):
+        export.flipbook(fire, tmp_path, motion_vectors=True, **SMALL)
+    assert (tmp_path / "torch_motion.png").read_text() == "mine"
+
+
+def test_exports_are_in_metres_at_any_unit_scale(scene, tmp_path):
+    texts = []
+    for scale in (1, 0.01):
+        scene.unit_settings.scale_length = scale
+        fire, folder = fm.add("flame", seed=1, variation=False), tmp_path / str(scale)
+        sheet, godot = export.flipbook(fire, folder, **SMALL), export.godot(fire, folder)
+        texts.append((sheet.main.read_text(), godot.main.read_text()))
+        fire.remove()
+    assert texts[0] == texts[1]
+    export.card(sheet.main)
+    studio.camera((0, 0, 100), span=200, distance=800).data.clip_end = 2000
+    assert 8 < studio.covered(studio.render(size=32)).any(axis=1).sum() < 24
+
+
+def test_the_command_exports_a_recipe_written_for_a_scene(tmp_path):
+    placed = {"type": "flame", "name": "Left", "parent": "Sconce", "collection": "Hall"}
+    scattered = {"type": "toon_fire", "name": "Row", "target": ["Candles"], "spread": "tops"}
+    (tmp_path / "hall.json").write_text(json.dumps({"effect": [placed, scattered]}))
+    assert main(["export", str(tmp_path / "hall.json"), "--as", "godot", "-o", str(tmp_path)]) == 0
+    assert sorted(path.name for path in tmp_path.glob("*.tscn")) == ["left.tscn", "row.tscn"]
+
+
 def test_a_shorter_sequence_leaves_no_old_frames_and_a_name_is_no_path(tmp_path):
     fire = fm.add("toon_fire", name='../"Tor#ch"')
     for frames in (4, 2):

@@ -4,6 +4,7 @@ from math import pi
 
 import bpy
 import compositor_studio
+import flipbook_player
 import godot_stage
 import numpy as np
 import pytest
@@ -78,7 +79,8 @@ def test_screen_burns_match_blender(tmp_path):
         more = {"picture": str(tmp_path / "picture.png"), "amount": values["amount"]}
         shots.append(godot_stage.shot(tmp_path, exported, FRAME, size, **more))
         burn.remove()
-    for case, (godot, _), blender in zip(cases, godot_stage.photograph(tmp_path, shots), wanted, strict=True):
+    found = godot_stage.photograph(tmp_path, shots, "forward_plus")
+    for case, (godot, _), blender in zip(cases, found, wanted, strict=True):
         assert_alike(godot, blender, case)
 
 
@@ -94,8 +96,29 @@ def test_overlay_fire_is_like_blenders_shell(tmp_path):
         shots.append(godot_stage.shot(tmp_path, export.godot(fire, tmp_path / str(number)), FRAME, (SIZE, SIZE)))
         wanted.append(studio.render(FRAME, size=SIZE, view="Standard", transparent=False))
         fire.remove()
-    for (godot, _), blender in zip(godot_stage.photograph(tmp_path, shots), wanted, strict=True):
+    for (godot, _), blender in zip(godot_stage.photograph(tmp_path, shots, "forward_plus"), wanted, strict=True):
         assert_alike(godot, blender, "overlay", overlap=0.8, error=30)
+
+
+@pytest.mark.release
+def test_a_flipbook_imported_as_the_docs_say_matches_blender(tmp_path):
+    studio.camera((0, 0, 0.6), 1.6)
+    cases = [(kind, alpha) for kind in ("toon_fire", "flame") for alpha in ("straight", "premultiplied")]
+    shots, wanted = [], []
+    for kind, alpha in cases:
+        fire = fm.add(kind, loop_seconds=1, name=f"{kind} {alpha}")
+        sheet = flipbook_player.describe(exported := export.flipbook(fire, tmp_path, frames=8, size=1024, alpha=alpha))
+        [image] = sheet["images"]
+        bleeding = "process/fix_alpha_border=false" if alpha == "premultiplied" else ""
+        (tmp_path / f"{image}.import").write_text(f'[remap]\nimporter="texture"\n[params]\n{bleeding}\n')
+        shots.append(godot_stage.shot(tmp_path, exported, 1, (SIZE, SIZE), main=f"res://{image}", sheet=sheet, cell=5))
+        wanted.append(studio.render(1 + 5 * 3, size=SIZE, samples=16, view="Standard", transparent=False))
+        fire.remove()
+    godot_stage.run(tmp_path, "--headless", "--import")
+    for case, (godot, _), blender in zip(
+        cases, godot_stage.photograph(tmp_path, shots, "forward_plus"), wanted, strict=True
+    ):
+        assert_alike(godot, blender, case)
 
 
 @pytest.mark.release

@@ -14,7 +14,7 @@ import bpy
 
 from .. import api
 from ..errors import FireMaterialsError
-from . import burning, commands, export_command, files, listing, rendering, sources
+from . import burning, commands, export_command, files, listing, rendering, set_option
 
 MOST_WORKERS = 64
 
@@ -69,9 +69,7 @@ def _parser() -> ArgumentParser:
     render.add_argument("-o", "--output", required=True, type=_ending_in(*rendering.SUFFIXES), metavar="OUT", help=each)
     render.add_argument("--sheet", action="store_true", help="write a contact sheet, with a cell for each entry")
     render.add_argument("--engine", type=str.lower, choices=rendering.ENGINES, default=shot.engine)
-    render.add_argument(
-        "--set", action="append", default=[], type=sources.setting, metavar="KEY=VALUE", help="set a control"
-    )
+    set_option.declare(render)
     render.add_argument("--size", type=_size, metavar="WIDTHxHEIGHT", help="default: 640, or 256 for a sheet's cells")
     render.add_argument("--samples", type=_between(int, 1, 4096), default=shot.samples)
     render.add_argument("--view", type=str.lower, choices=rendering.VIEWS, default=shot.view, help="view transform")
@@ -92,9 +90,7 @@ def _parser() -> ArgumentParser:
     burn.add_argument("input", metavar="INPUT", type=Path, help="a picture, a movie, or frames such as shot_####.png")
     burn.add_argument("-o", "--output", required=True, type=_ending_in(*burning.SUFFIXES), metavar="OUT")
     burn.add_argument("--preset", help="a screen_burn preset")
-    burn.add_argument(
-        "--set", action="append", default=[], type=sources.setting, metavar="KEY=VALUE", help="set a control"
-    )
+    set_option.declare(burn)
     frame = _between(int, 0, 1_000_000)
     burn.add_argument("--first", type=frame, metavar="FRAME", help="the last untouched frame (default: the first)")
     burn.add_argument("--last", type=frame, metavar="FRAME", help="the frame with nothing left (default: the last)")

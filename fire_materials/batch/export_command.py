@@ -8,7 +8,7 @@ import bpy
 
 from ..errors import FireMaterialsError
 from ..scene.stage import Stage
-from . import files, recipes, sources
+from . import files, recipes, rendering, set_option
 
 _FLIPBOOK: dict[str, dict[str, Any]] = {
     "frames": {"type": int, "help": "default: 64, or one for each drawing of a fire that holds its frames"},
@@ -27,9 +27,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="TYPE[/PRESET]|RECIPE")
     parser.add_argument("--as", dest="product", required=True, type=str.lower, choices=("flipbook", "godot"))
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
-    parser.add_argument(
-        "--set", action="append", default=[], type=sources.setting, metavar="KEY=VALUE", help="set a control"
-    )
+    set_option.declare(parser)
     flipbook = parser.add_argument_group("flipbooks")
     for name, details in _FLIPBOOK.items():
         flipbook.add_argument(f"--{name.replace('_', '-')}", **details)
@@ -43,7 +41,7 @@ def run(options: Namespace) -> None:
     settings = {name: getattr(options, name) for name in _FLIPBOOK if getattr(options, name) is not None}
     if settings and options.product != "flipbook":
         raise FireMaterialsError(f"--{next(iter(settings)).replace('_', '-')} is for --as flipbook.")
-    entries = sources.entries(options.source, dict(options.set))
+    entries = recipes.from_source(options.source, dict(options.set))
     with files.quiet():
         effects = _build(entries)
         if len({output.file_stem(effect.name) for effect in effects}) < len(effects):
@@ -56,9 +54,10 @@ def run(options: Namespace) -> None:
 
 def _build(entries: list[recipes.Entry]) -> list[Any]:
     files.start_empty()
+    # An export is placed by the game, so the objects that a recipe names need not exist here.
+    entries = list(map(rendering.alone, entries))
     for _, request in entries:
-        if request.kind.type == "overlay_fire":
-            # The material goes on the game's own mesh, so a recipe's target need not exist here.
+        if request.kind.type == "overlay_fire" or request.values.get("spread", "auto") != "auto":
             request.arguments["target"] = Stage(bpy.context.scene).add_crate()
         if len(entries) == 1:
             # So that two presets can share a folder.

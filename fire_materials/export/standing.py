@@ -9,11 +9,13 @@ import bpy
 from ..effects.base import Effect
 from ..effects.cards import hull
 from ..effects.cards.fire import CardFire
+from ..effects.cards.fire_object import FireObject
 from ..errors import FireMaterialsError, brief
 from ..graph.groups import Graph
 from ..graph.maths import vector
 from ..graph.outside import fields, graph_of
 from ..graph.to_numpy import Surroundings, evaluate
+from ..scene import units
 
 _PARTS_LEFT_OUT = ("embers", "smoke", "haze")
 
@@ -26,10 +28,15 @@ def parse_effect(effect: object, types: tuple[str, ...], product: str) -> Any:
     return effect
 
 
+def in_metres(fire: FireObject) -> dict[str, Any]:
+    """Its controls, whatever the unit scale of its scene."""
+    fire.whole_material()
+    return fire.controls.scaled(fire.values(), 1 / units.metre(fire.scene))
+
+
 def controls_of(fire: CardFire) -> dict[str, Any]:
     """Its lean from moving belongs to the shot, so it is left out."""
-    fire.whole_material()
-    values = fire.values()
+    values = in_metres(fire)
     if values["spread"] == "skin":
         raise FireMaterialsError(f"{fire.name!r} is a hot surface, which has no card to export.")
     if "height" not in values:

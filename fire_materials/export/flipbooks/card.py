@@ -20,7 +20,7 @@ from ...graph.groups import Graph, Port, label_of
 from ...graph.maths import floor, maximum, minimum, select, vector
 from ...graph.sources import UserImage, frame, frame_rate, sample
 from ...graph.values import Float, Geometry, Shader, Vector, native, section
-from ...scene import parts, settings
+from ...scene import parts, settings, units
 from ...scene.transaction import atomic
 
 _NUMBERS = ("columns", "rows", "frames", "rate", "loop", "start_frame", "premultiplied")
@@ -40,7 +40,8 @@ def card(description: str | Path, **arguments: Any) -> bpy.types.Object:
         raise FireMaterialsError(f"A card needs the path of a flipbook's JSON file, not {brief(description)}.")
     path, where = Path(description), placement.resolve(arguments)
     sheet = _read(path)
-    (width, height), (across, up) = sheet["size"], sheet["pivot"]
+    width, height = (side * units.metre(where.scene) for side in sheet["size"])
+    across, up = sheet["pivot"]
     # The hull turns about the foot, which need not be the middle of the cell.
     span = 2 * max(across, 1 - across)
     with atomic():

@@ -44,7 +44,8 @@ def flipbook(effect: Effect, folder: str | Path, **settings: Any) -> output.Expo
     earlier = _pictures_listed_in(main)
     # An importer would play what is left of a longer sequence after this one.
     numbered = [path for path in folder.glob(f"{stem}_*[0-9].{chosen.format}") if path.name in earlier]
-    with output.drafting(folder, lambda _: bool(earlier), stale=numbered) as draft, scratch():
+    ours = {main.name, *earlier} if earlier else set()
+    with output.drafting(folder, lambda path: path.name in ours, stale=numbered) as draft, scratch():
         flame = ComputedFlame(fire, values, plan.frame_rate)
         paint: Painter = flame.paint
         if edits.fire_is_edited(fire, "hull"):
@@ -61,6 +62,9 @@ def flipbook(effect: Effect, folder: str | Path, **settings: Any) -> output.Expo
         if chosen.motion_vectors:
             fields = motion.vectors(flame, paint, cell, plan)
             described["motion_vectors"] = _save_motion(fields, draft / f"{stem}_motion", plan, chosen)
+        replaced = {file.name for file in (*output.files_in(draft), *numbered)}
+        if kept := [name for name in earlier if name not in replaced and (folder / name).is_file()]:
+            described["earlier_images"] = kept
         (draft / main.name).write_text(json.dumps(described, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
         files = [folder / file.name for file in output.files_in(draft)]
     return output.Exported(main, files, notes)
@@ -141,8 +145,9 @@ def _description(fire: Effect, plan: Plan, settings: Settings, cell: Window) -> 
 
 
 def _pictures_listed_in(main: Path) -> list[str]:
-    """Those of an earlier export to this place."""
+    """Those of earlier exports to this place."""
     with suppress(FireMaterialsError, KeyError, TypeError):
         described = documents.read(main)
-        return [*described["images"], *described.get("motion_vectors", {"images": ()})["images"]]
+        motion_sheets = described.get("motion_vectors", {"images": ()})["images"]
+        return list(map(str, [*described["images"], *motion_sheets, *described.get("earlier_images", ())]))
     return []

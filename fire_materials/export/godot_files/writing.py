@@ -59,8 +59,7 @@ def _card(fire: Any) -> _Files:
 
 
 def _overlay(fire: Any) -> _Files:
-    fire.whole_material()
-    values = fire.values()
+    values = standing.in_metres(fire)
     if "push" not in values or edits.fire_is_edited(fire, "sheet"):
         raise _edited(fire)
     bundle, material = overlay.gather(fire, values)

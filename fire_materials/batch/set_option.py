@@ -1,15 +1,14 @@
-"""What a command works on: a type with a preset, or a recipe, and the controls set beside it."""
+"""The --set option, which several commands have."""
 
 import tomllib
-from argparse import ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any
 
 from ..errors import slug
-from . import recipes
 
 
-def entries(source: str, settings: dict[str, Any]) -> list[recipes.Entry]:
-    return recipes.from_source(source, settings)
+def declare(parser: ArgumentParser) -> None:
+    parser.add_argument("--set", action="append", default=[], type=setting, metavar="KEY=VALUE", help="set a control")
 
 
 def setting(text: str) -> tuple[str, Any]:
