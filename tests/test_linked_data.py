@@ -4,7 +4,6 @@ import bpy
 import pytest
 import studio
 import yard
-from yard import every_type
 
 import fire_materials as fm
 
@@ -82,7 +81,7 @@ def test_a_linked_effect_looks_the_same_and_no_edit_is_lost_in_silence(kind, how
     assert fm.effects()[0].values() == values
 
 
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 def test_a_local_effect_comes_and_goes_beside_a_linked_one(kind, tmp_path):
     path, theirs = library_with(kind, tmp_path)
     with bpy.data.libraries.load(path, link=True) as (_, wanted):
@@ -207,7 +206,7 @@ def test_an_overridden_material_in_an_overridden_slot_comes_back(kind, tmp_path)
     assert yard.state() == before
 
 
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 def test_a_linked_scene_is_refused(kind, tmp_path):
     yard.build()
     path = save_library(tmp_path)

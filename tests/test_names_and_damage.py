@@ -7,14 +7,13 @@ import pytest
 import recording_layout
 import studio
 import yard
-from yard import every_type
 
 import fire_materials as fm
 from fire_materials.scene import stamps
 from fire_materials.ui import panels
 
 
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 def test_awkward_names_and_renamed_nodes(kind, tmp_path):
     usual = yard.build_knowing(kind)
     # Quotes, slashes, a no-break space and a joined emoji, in more bytes than a name holds.
@@ -52,7 +51,7 @@ def attributes_read():
 
 
 @pytest.mark.slow
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 def test_the_users_data_has_all_our_names(kind):
     yard.build()
     own = studio.inventory()
@@ -113,7 +112,7 @@ DAMAGE = (
 
 
 @pytest.mark.slow
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 @pytest.mark.parametrize("damage", DAMAGE, ids=lambda damage: damage.__name__)
 def test_a_damaged_effect_is_drawn_edited_or_refused_and_removed(kind, damage, addon, tmp_path):
     yard.build()
@@ -137,7 +136,7 @@ def test_a_damaged_effect_is_drawn_edited_or_refused_and_removed(kind, damage, a
 
 
 @pytest.mark.slow
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 @pytest.mark.parametrize("damage", DAMAGE[:2], ids=lambda damage: damage.__name__)
 def test_one_added_beside_a_damaged_one_is_whole(kind, damage):
     usual = yard.build_knowing(kind)

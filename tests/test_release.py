@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -106,11 +107,11 @@ def test_the_button_builds_and_registers_the_whole_library(blender, tmp_path):
     assert shows_fire(tmp_path / "drop1.png")
 
 
-def test_the_zip_works_in_the_executable(blender, tmp_path):
-    script = tmp_path / "script.py"
-    script.write_bytes((studio.ROOT / "tests" / "in_executable.py").read_bytes())
-    blender("--background", "--python-exit-code", 1, "--python", script, "--", tmp_path / "fire.png")
-    assert shows_fire(tmp_path / "fire.png")
+def test_every_effect_works_with_a_translated_interface(blender, tmp_path):
+    for name in ("in_executable.py", "studio.py", "yard.py"):
+        shutil.copy(studio.ROOT / "tests" / name, tmp_path)
+    result = blender("--background", "--python-exit-code", 1, "--python", tmp_path / "in_executable.py")
+    assert "Every effect works in Japanese" in result.stdout
 
 
 def test_the_command_works_in_the_executable(blender, tmp_path):

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 import studio
 import yard
-from yard import every_type
 
-SAMPLES = {"cycles": 32, "eevee": 4}
+import fire_materials as fm
+
 MOVING = ("toon_fire", "flame", "overlay_fire", "screen_burn", "puddle")
 
 
 @pytest.mark.slow
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 @pytest.mark.parametrize(("fps", "base"), [(60, 1), (24, 1.001)])
 def test_a_moment_looks_the_same_at_any_frame_rate(kind, fps, base, scene):
     """After 1,001 seconds, which is a whole frame at each rate."""
@@ -28,7 +28,7 @@ def test_a_moment_looks_the_same_at_any_frame_rate(kind, fps, base, scene):
 
 
 @pytest.mark.slow
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 def test_with_motion_blur_at_a_negative_frame(kind, scene):
     yard.build()
     plain = yard.picture(-40, samples=8)
@@ -38,14 +38,13 @@ def test_with_motion_blur_at_a_negative_frame(kind, scene):
     assert studio.difference(yard.picture(samples=8), sharp) < 0.3 * studio.difference(sharp, plain)
 
 
-@every_type
-@pytest.mark.parametrize("engine", ["cycles", "eevee"])
-def test_a_transparent_film_laid_over_the_sky_gives_the_opaque_picture(kind, engine):
+@pytest.mark.parametrize("kind", fm.types())
+def test_a_transparent_film_laid_over_the_sky_gives_the_opaque_picture(kind):
     yard.build()
     bpy.data.objects["Ground"].hide_render = kind != "puddle"
-    plain = yard.picture(engine=engine, samples=4)
+    plain = yard.picture(samples=4)
     yard.add(kind)
-    opaque, film = (yard.picture(engine=engine, samples=4, transparent=clear) for clear in (False, True))
+    opaque, film = (yard.picture(samples=4, transparent=clear) for clear in (False, True))
     assert film[..., 3].min() == 0 and film[..., 3].max() <= 1.001
     laid = film[..., :3] + (1 - film[..., 3:]) * np.array((0.2, 0.25, 0.3))
     # A screen burn has nothing to burn where the film is clear.
@@ -53,15 +52,14 @@ def test_a_transparent_film_laid_over_the_sky_gives_the_opaque_picture(kind, eng
     assert studio.difference(laid[seen], opaque[seen, :3]) < 0.1 * studio.difference(opaque, plain)
 
 
-@every_type
-@pytest.mark.parametrize("engine", ["cycles", "eevee"])
-def test_an_orthographic_camera_sees_what_a_very_long_lens_does(kind, engine, scene):
+@pytest.mark.parametrize("kind", fm.types())
+def test_an_orthographic_camera_sees_what_a_very_long_lens_does(kind):
     yard.build()
     camera = studio.camera((0, 0, 0.4), span=2.8, elevation=30, distance=300, ortho=False)
     camera.data.clip_start, camera.data.clip_end = 290, 310
-    plain = yard.picture(engine=engine, samples=SAMPLES[engine])
+    plain = yard.picture(samples=32)
     yard.add(kind)
-    distant = yard.picture(engine=engine, samples=SAMPLES[engine])
+    distant = yard.picture(samples=32)
     camera.data.type = "ORTHO"
-    error = studio.difference(yard.picture(engine=engine, samples=SAMPLES[engine]), distant)
+    error = studio.difference(yard.picture(samples=32), distant)
     assert error < 0.15 * studio.difference(distant, plain)

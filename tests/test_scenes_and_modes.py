@@ -4,7 +4,6 @@ import bpy
 import pytest
 import studio
 import yard
-from yard import every_type
 
 import fire_materials as fm
 from fire_materials.effects import registry
@@ -28,7 +27,7 @@ def switch(layer, how, hidden):
     setattr(layer if how == "exclude" else layer.collection, how, hidden)
 
 
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 @pytest.mark.parametrize("how", ["exclude", "hide_render"])
 def test_with_the_active_collection_hidden_it_goes_where_it_shows(kind, how):
     usual = yard.build_knowing(kind)
@@ -62,7 +61,7 @@ def test_a_target_in_a_hidden_collection_is_right_once_it_shows(kind, arguments,
     assert studio.difference(yard.picture(), usual) < 1e-4
 
 
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 def test_added_from_a_second_view_layer(kind):
     usual = yard.build_knowing(kind)
     bpy.context.window.view_layer = bpy.context.scene.view_layers.new("Second")
@@ -74,7 +73,7 @@ def test_added_from_a_second_view_layer(kind):
     assert yard.state() == before
 
 
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 def test_edited_and_removed_from_another_scene(kind):
     usual, scene = yard.build_knowing(kind), bpy.context.scene
     other = bpy.data.scenes.new("Other")
@@ -96,7 +95,7 @@ def test_edited_and_removed_from_another_scene(kind):
     assert yard.state() == before
 
 
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 @pytest.mark.parametrize("copy", ["FULL_COPY", "LINK_COPY"])
 def test_a_copy_of_the_scene_shows_it_and_both_can_be_emptied(kind, copy):
     yard.build()
@@ -121,7 +120,7 @@ def test_a_copy_of_the_scene_shows_it_and_both_can_be_emptied(kind, copy):
     assert not [data.name for kind in (bpy.data.node_groups, bpy.data.scenes) for data in kind if stamps.KEY in data]
 
 
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 @pytest.mark.parametrize("mode", ["EDIT", "POSE"])
 def test_the_mode_stays_as_it_was(kind, mode):
     usual = yard.build_knowing(kind)
@@ -139,7 +138,7 @@ def test_the_mode_stays_as_it_was(kind, mode):
     assert yard.state() == before
 
 
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 @pytest.mark.parametrize("posing", [False, True])
 def test_each_add_button_with_nothing_selected_and_in_pose_mode(kind, posing, addon):
     yard.build()

@@ -6,7 +6,6 @@ import bpy
 import pytest
 import studio
 import yard
-from yard import every_type
 
 import fire_materials as fm
 from fire_materials.batch import cli
@@ -28,13 +27,13 @@ def assert_alike(plain, metres, centimetres):
     assert studio.difference(metres, centimetres) < 0.03 * studio.difference(metres, plain)
 
 
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 def test_each_effect_looks_the_same(kind):
     assert_alike(*in_both(lambda: yard.add(kind), size=48))
 
 
 @pytest.mark.slow
-@every_type
+@pytest.mark.parametrize("kind", fm.types())
 def test_each_preset_looks_the_same_when_applied(kind):
     pictures = {}
     for metre in (1, 100):

@@ -3,14 +3,11 @@
 from functools import cache
 
 import bpy
-import pytest
 import studio
 
 import fire_materials as fm
 from fire_materials import compat
 from fire_materials.scene import stamps
-
-every_type = pytest.mark.parametrize("kind", fm.types())
 
 TARGETS = {"overlay_fire": "Crate", "puddle": "Ground", "toon_surface": "Crate"}
 # The options that reach furthest into the user's file.

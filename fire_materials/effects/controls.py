@@ -335,6 +335,7 @@ class Controls:
         return {**values, **{name: plain(values[name] * factor ** cls.declared[name].dimension) for name in sized}}
 
     @classmethod
+    @cache
     def sized(cls) -> set[str]:
         """The controls that follow the unit scale. A light that is fitted to a body's size follows it already."""
         fitted = {"light_power"} if "body_size" in cls.declared else set()
