@@ -6,6 +6,7 @@ import studio
 import yard
 
 import fire_materials as fm
+from fire_materials.scene import stamps
 
 pytestmark = pytest.mark.slow
 
@@ -217,3 +218,39 @@ def test_a_linked_scene_is_refused(kind, tmp_path):
     with pytest.raises(fm.FireMaterialsError, match="linked"):
         yard.add(kind)
     assert yard.state() == before
+
+
+@pytest.mark.parametrize("kind", fm.types())
+def test_its_scene_appended_twice(kind, tmp_path):
+    theirs = yard.build_knowing(kind)
+    plain = yard.picture()
+    yard.add(kind)
+    path = save_library(tmp_path)
+    for _ in range(2):
+        bpy.ops.wm.append(directory=f"{path}/Scene/", filename="Theirs")
+    for name in ("Theirs", "Theirs.001"):
+        bpy.context.window.scene = bpy.data.scenes[name]
+        assert studio.difference(yard.picture(), theirs) < 1e-4
+        [effect] = fm.effects()
+        effect.apply_preset(fm.presets(kind)[-1])
+        effect.remove()
+        assert studio.difference(yard.picture(), plain) < 1e-6
+    assert not stamped()
+
+
+@in_objects
+def test_its_object_alone_appended_twice(kind, tmp_path):
+    yard.build()
+    name = yard.add(kind).object.name
+    path = save_library(tmp_path)
+    for _ in range(2):
+        bpy.ops.wm.append(directory=f"{path}/Object/", filename=name)
+    first, second = fm.effects()
+    first.apply_preset(fm.presets(kind)[-1])
+    first.remove()
+    second.remove()
+    assert not stamped()
+
+
+def stamped():
+    return [data.name for data in bpy.data.user_map() if stamps.KEY in data]

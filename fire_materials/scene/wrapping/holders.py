@@ -27,8 +27,9 @@ class ModifierInput:
 
 
 def modifier_inputs(item: Any) -> list[ModifierInput]:
-    ours = item.modifiers if stamps.KEY in item else ()
-    bodies = (m for m in ours if m.type == "NODES" and stamps.field(m.node_group, "role") == "body")
+    if stamps.field(item, "type") != "layered_planes":
+        return []
+    bodies = (m for m in item.modifiers if m.type == "NODES" and stamps.field(m.node_group, "role") == "body")
     return [ModifierInput(item, held) for body in bodies if (held := modifier_slot(body, "Material")) and held.read()]
 
 
