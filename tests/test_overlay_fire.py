@@ -92,7 +92,9 @@ def test_split_faces_do_not_tear(edited_later):
     fire = ignite(box)
     if edited_later:
         box.modifiers.new("Split", "EDGE_SPLIT")
-    assert (len(points(box)), len(points(fire.object))) == (24, 8)
+    mesh = fire.object.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    # Euler's formula for one closed surface. Six loose sides would give 6.
+    assert len(points(box)) == 24 and len(mesh.vertices) - len(mesh.edges) + len(mesh.polygons) == 2
 
 
 def test_a_dense_source_gets_a_lighter_shell():
@@ -138,6 +140,26 @@ def test_a_cube_burns_from_above_with_no_floating_lid(engine):
     assert fire_in(render(engine=engine, samples=2)).mean() > 0.1
     fire["licks"] = 0
     assert not fire_in(render(engine=engine)).any()
+
+
+@pytest.mark.parametrize("preset", ["blaze", "cartoon"])
+def test_flames_stand_along_the_whole_foot_of_a_cubes_side(preset):
+    box = cube()
+    box.is_holdout = True
+    ignite(box, preset=preset, licks=0)
+    camera((0, 0, 0), span=1)
+    for frame in (1, 30, 70):
+        flames = fire_in(render(frame))
+        assert flames[:16, 8:56].any(axis=0).mean() > 0.9 and flames[:16].mean() > flames[48:].mean()
+
+
+def test_toon_flames_stand_behind_the_body():
+    ball = sphere()
+    ball.is_holdout = True
+    ignite(ball, preset="cartoon", coverage=0, licks=5)
+    camera((0, 0, 0.5), span=2)
+    flames = fire_in(render())
+    assert flames[34:48].mean() > 0.1 and flames[16:28, 26:38].mean() < 0.1
 
 
 def test_nothing_is_drawn_before_the_lead_in_or_after_the_lead_out(scene):
@@ -241,7 +263,7 @@ def test_flames_can_stand_on_bones():
     assert place[:2] == pytest.approx((-0.5, 0), abs=1e-4)
     assert (ignite(cube(location=(9, 0, 0)))["method"], fire["method"]) == ("shell", "bones")
     fire["method"] = "shell"
-    assert len(points(fire.object)) == 64
+    assert np.ptp(points(fire.object)[:, 0]) > 1
 
 
 def test_own_images_replace_the_noises():
@@ -276,6 +298,49 @@ def test_char_and_burning_away_stick_to_the_surface_spare_others_and_come_off(tm
     studio.reopen(tmp_path)
     fm.effects()[0].remove()
     assert studio.inventory() == before
+
+
+def green_ball_in_white_light():
+    ball = sphere()
+    ball.data.materials.append(studio.principled(base_color=(0, 1, 0, 1)))
+    studio.sky((1, 1, 1))
+    camera((0, 0, 0), span=1.2)
+    return ball
+
+
+def test_char_keeps_to_the_vertex_group():
+    ball = green_ball_in_white_light()
+    for name, side in (("Left", -1), ("Right", 1)):
+        ball.vertex_groups.new(name=name).add([v.index for v in ball.data.vertices if v.co.x * side > 0], 1, "REPLACE")
+    fire = ignite(ball, char=True, char_amount=1, char_cracks=0, vertex_group="Left")
+    fire.object.hide_render = True
+    [update] = (action for action in fire.actions if action.method == "update_char")
+
+    def charred_halves():
+        green = render()[24:40, :, 1]
+        return green[:, 12:24].mean() < 0.3, green[:, 40:52].mean() < 0.3
+
+    assert charred_halves() == (True, False) and not fire.offers(update)
+    fire["vertex_group"] = ""
+    assert charred_halves() == (True, True)
+    fire.slot(fire.controls.named("vertex_group")).write("Right")
+    assert fire.offers(update)
+    fire.update_char()
+    assert charred_halves() == (False, True)
+
+
+def test_char_goes_with_a_fire_that_is_deleted(tmp_path):
+    ball = green_ball_in_white_light()
+    untouched = render()
+    fire = ignite(ball, char=True, char_burn_away=0.5, light=True)
+    assert difference(render(), untouched) > 0.05
+    fire.object.hide_select = False
+    studio.select(fire.object)
+    bpy.ops.object.delete()
+    assert difference(render(), untouched) < 0.002
+    for _ in range(2):
+        studio.reopen(tmp_path)
+        assert difference(render(), untouched) < 0.002
 
 
 def test_ignite_works_on_the_selection_and_its_panel_shows_there(addon):

@@ -1,6 +1,6 @@
 """What the fire does to the objects' own materials: char, glowing cracks, and burning away."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import bpy
@@ -8,7 +8,7 @@ import bpy
 from ...graph import shading
 from ...graph.groups import Graph, Port, group, label_of
 from ...graph.maths import length, mix, mix_color, remap, smoothstep, vector
-from ...graph.values import Color, Float, Shader, Vector, native, section
+from ...graph.values import Color, Float, Vector, native, section
 from ...scene import drivers, stamps
 from ...scene.wrapping import Layer, ports
 from ..cards.material import FireMaterial
@@ -16,6 +16,7 @@ from ..front import burn_front
 from .controls import TIMELINE, OverlayControls, caught, level
 
 _FOLLOWED = (*TIMELINE, "body_size", "char_amount", "char_cracks", "spread_radius")
+_GONE_WITH_THE_FIRE = ("char_amount", "char_burn_away")
 _CHANNELS = ("shader", "color", "roughness", "normal", "alpha", "emission_color", "emission_strength")
 _COAL = (0.012, 0.01, 0.009)
 _SCORCH, _CHAR, _EDGE = 0.14, 0.06, 0.035
@@ -31,7 +32,7 @@ def _rest_position() -> Vector:
     return ((shading.coordinates("Generated") * 2.0 - 1.0) * size + centre) * scale
 
 
-def _body(inputs: dict[str, Any]) -> dict[str, Any]:
+def _body(inputs: dict[str, Any], vertex_group: str) -> dict[str, Any]:
     c = OverlayControls(inputs)
     with section("Patterns on the resting surface"):
         place = _rest_position() / c.body_size
@@ -45,16 +46,15 @@ def _body(inputs: dict[str, Any]) -> dict[str, Any]:
     with section("Fronts"):
         away = length(shading.surface("Position") - inputs["origin"]) / c.body_size
         reached = mix(1.0, remap(c.spread_radius * caught(c) - away, 0.0, 0.3), inputs["spreading"])
-        depth = c.char_amount * caught(c, over=3.0) * reached * 1.3 - field
-        front = burn_front(
-            field - mix(-_SCORCH - _CHAR - _EDGE - 0.01, 1.01, c.char_burn_away), _SCORCH, _CHAR, _EDGE, 0.002
-        )
+        weight = shading.float_attribute(vertex_group) if vertex_group else 1.0
+        depth = c.char_amount * caught(c, over=3.0) * reached * weight * 1.3 - field
+        eaten = mix(-_SCORCH - _CHAR - _EDGE - 0.01, 1.01, c.char_burn_away * weight)
+        front = burn_front(field - eaten, _SCORCH, _CHAR, _EDGE, 0.002)
         sooty = mix(smoothstep(0.0, 0.25, depth), 1.0, mix(front.scorch * 0.7, 1.0, front.char))
         heat = crack * remap(depth, 0.2, 0.6) * c.char_cracks * level(c) * 2.4 + front.edge * front.edge * 4
         glow = mix_color((1.0, 0.06, 0.0), (1.0, 0.32, 0.01), heat * 0.3) * heat
     with section("Over the object's own surface"):
-        coal = Shader(native("ShaderNodeBsdfDiffuse", {0: _COAL, "Normal": inputs["normal"]}))
-        glowing = Shader(native("ShaderNodeAddShader", {0: coal, 1: shading.emission(glow, 1.0)}))
+        glowing = shading.add_shader(shading.diffuse(_COAL, inputs["normal"]), shading.emission(glow, 1.0))
         surface = shading.mix_shader(inputs["shader"], glowing, sooty * inputs["alpha"])
         emitted = inputs["emission_color"] * (inputs["emission_strength"] * (1 - sooty)) + glow * sooty
     return {
@@ -68,9 +68,10 @@ def _body(inputs: dict[str, Any]) -> dict[str, Any]:
 
 
 @cache
-def _graph() -> Graph:
+def _graph(vertex_group: str) -> Graph:
     inputs = [*ports(*_CHANNELS), *(Port(name, label_of(name), Float) for name in (*_FOLLOWED, "spreading"))]
-    return Graph("Fire Char", "Char, cracks and burning away", [*inputs, Port("origin", "Origin", Vector)], _body)
+    inputs.append(Port("origin", "Origin", Vector))
+    return Graph("Fire Char", "Char, cracks and burning away", inputs, partial(_body, vertex_group=vertex_group))
 
 
 def find(material: Any) -> Layer | None:
@@ -87,9 +88,20 @@ def _followed(layer: Layer) -> set[Any]:
     return {target.id for target in drivers.targets(layer.tree) if target.id_type == "MATERIAL"}
 
 
-def add(objects: list[Any], name: str) -> tuple[Layer, list[str]]:
-    layer = Layer.create("char", f"{name} Char", _graph())
+def add(objects: list[Any], name: str, vertex_group: str) -> tuple[Layer, list[str]]:
+    layer = Layer.create("char", f"{name} Char", _graph(vertex_group))
     return layer, layer.wrap(objects)
+
+
+def vertex_group_of(layer: Layer) -> str:
+    nodes = layer.front.node_tree.nodes if layer.front else ()
+    return next((n.attribute_name for n in nodes if n.type == "ATTRIBUTE" and n.attribute_type == "GEOMETRY"), "")
+
+
+def confine(layer: Layer, vertex_group: str) -> None:
+    """The name is part of a node, so it cannot follow the fire's through a driver."""
+    if vertex_group != vertex_group_of(layer):
+        layer.rebuild(_graph(vertex_group))
 
 
 def follow(layer: Layer, material: FireMaterial, origin: Any) -> None:
@@ -97,7 +109,10 @@ def follow(layer: Layer, material: FireMaterial, origin: Any) -> None:
     layer.tree.animation_data_clear()
     sockets = layer.front.inputs
     for name in _FOLLOWED:
-        drivers.drive(sockets[label_of(name)], "default_value", "value", {"value": material.source(name)})
+        # A fire deleted with X leaves its material behind, with no users.
+        sources = {"value": material.source(name), "users": drivers.Source(material.data, "original.users")}
+        expression = "value * (users > 0)" if name in _GONE_WITH_THE_FIRE else "value"
+        drivers.drive(sockets[label_of(name)], "default_value", expression, sources)
     sockets["Spreading"].default_value = origin is not None
     for axis in range(3) if origin is not None else ():
         place = drivers.Source(origin, f"matrix_world[3][{axis}]")
@@ -105,7 +120,7 @@ def follow(layer: Layer, material: FireMaterial, origin: Any) -> None:
 
 
 def remove_orphans() -> None:
-    """Takes off the char of fires that are gone, also of those that the user deleted with X."""
+    """Takes out the nodes of fires that are gone, also of those that the user deleted with X."""
     for layer in _layers():
         if not any(material is not None and material.users for material in _followed(layer)):
             layer.remove()

@@ -58,8 +58,8 @@ class _Look(TimeControls, Presence):
 
 class OverlayControls(EmberControls, LightControls, NoiseControls, HeatControls, _Look):
     # Thinner and brighter at the edge than a free flame, since many layers overlap and the body must show.
-    alpha_max = _starting_at(HeatControls.alpha_max, 0.8)
-    edge_emission = _starting_at(HeatControls.edge_emission, 1.5)
+    alpha_max = _starting_at(HeatControls.alpha_max, 0.68)
+    edge_emission = _starting_at(HeatControls.edge_emission, 1.1)
     curl = _starting_at(NoiseControls.curl, 0.12)
     ember_count = Integer(2, 0, 200, "Embers in the air at once, for each lick", "Embers", owner=EXTRAS)
     light_power = Number(380, 0, 1e6, "Power of the light in watts, for flames 1 m tall", "Light", unit="W")

@@ -1,6 +1,7 @@
 """The overlay fire in a scene."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import bpy
@@ -9,7 +10,7 @@ from mathutils import Vector
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
 from ...scene import parts, stamps
-from ...scene.transaction import created
+from ...scene.transaction import created, when_settled
 from .. import embers, targets
 from ..base import Action, AddButton
 from ..cards import light
@@ -49,6 +50,7 @@ class OverlayFire(FireObject):
         Action("extinguish_here", "Extinguish Here", "Start to go out at the current frame", _WHEN, "PAUSE"),
         *FireObject.actions,
         Action("refit", "Refit Shell", "Make playback quick again after a change of topology", "Shape", "FILE_REFRESH"),
+        Action("update_char", "Update Char", "Keep the char to the vertex group now named", "Where", "FILE_REFRESH"),
     )
 
     @classmethod
@@ -87,11 +89,8 @@ class OverlayFire(FireObject):
     @classmethod
     def on_object(cls, candidate: Any) -> Iterable[Self]:
         """It is shown with the objects that burn and with their parents."""
-
-        def is_under_candidate(item: Any) -> bool:
-            return item is not None and (item == candidate or is_under_candidate(item.parent))
-
-        following = (c for c in targets.carriers_following(is_under_candidate) if stamps.field(c, "type") == cls.type)
+        carriers = targets.carriers_following(partial(_descends_from, {candidate}))
+        following = (carrier for carrier in carriers if stamps.field(carrier, "type") == cls.type)
         return [*super().on_object(candidate), *map(cls, following)]
 
     @property
@@ -122,12 +121,15 @@ class OverlayFire(FireObject):
         super().write(values, required=required)
         if values.get("char_burn_away") and not self["char"]:
             self._set_char(True)
+        if "vertex_group" in values and (layer := char.find(self.material)):
+            char.confine(layer, values["vertex_group"])
+            when_settled(parts.sweep)
 
     def fit_body(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
         modifier = Body(self.carrier)
         if modifier.modifier:
             modifier.unfollow(*body.FOLLOWED_BY_EMBERS)
-        graph = body.graph(options["method"], options["spreading"], options["embers"])
+        graph = body.graph(options["method"], options["spreading"], options["embers"], options["style"] == "toon")
         modifier.use(graph, layers=body.LAYERS, embers=options["embers"], method=options["method"])
         followed = (*body.FOLLOWED, *(body.FOLLOWED_BY_EMBERS if options["embers"] else ()))
         modifier.follow({name: material.source(name) for name in followed})
@@ -149,6 +151,12 @@ class OverlayFire(FireObject):
             return self["style"] == "soft"
         return self["spreading"] if control.name == "spread_radius" else super().shows(control)
 
+    def offers(self, action: Action) -> bool:
+        if action.method != "update_char":
+            return True
+        layer = char.find(self.material)
+        return layer is not None and char.vertex_group_of(layer) != Body(self.carrier).get("vertex_group")
+
     def place_now(self) -> tuple[Any, float]:
         depsgraph = bpy.context.evaluated_depsgraph_get()
         shown = [item.evaluated_get(depsgraph) for item in self.sources]
@@ -157,12 +165,12 @@ class OverlayFire(FireObject):
 
     def ignite_here(self) -> None:
         """Catches fire at the current frame. An earlier extinguishing is dropped."""
-        frame, never = bpy.context.scene.frame_current, self.controls.declared["extinguish_frame"].default  # type: ignore[union-attr]
+        frame, never = self.scene.frame_current, OverlayControls.declared["extinguish_frame"].default
         self.update(ignite_frame=frame, **({"extinguish_frame": never} if self["extinguish_frame"] <= frame else {}))
 
     def extinguish_here(self) -> None:
         """Starts to go out at the current frame."""
-        self["extinguish_frame"] = bpy.context.scene.frame_current  # type: ignore[union-attr]
+        self["extinguish_frame"] = self.scene.frame_current
 
     def refit(self) -> None:
         """Fits the shell to the sources' present topology."""
@@ -171,11 +179,15 @@ class OverlayFire(FireObject):
         self._editable()
         fitting.fit(self.carrier)
 
+    def update_char(self) -> None:
+        """Catches up with a vertex group that was named in the panel or the modifier."""
+        self["vertex_group"] = self["vertex_group"]
+
     def _set_char(self, on: bool) -> None:
         layer = char.find(self.material)
         if on and layer is None:
             char.remove_orphans()
-            layer, notes = char.add(self.sources, self.name)
+            layer, notes = char.add(self.sources, self.name, self["vertex_group"])
             self.notes += notes
         if layer is not None and on:
             char.follow(layer, self.whole_material(), self.origin)
@@ -201,16 +213,16 @@ class OverlayFire(FireObject):
                 parts.delete_object(empty)
 
 
+def _descends_from(ancestors: set[Any], item: Any) -> bool:
+    return item is not None and (item in ancestors or _descends_from(ancestors, item.parent))
+
+
 def _sources(given: Sequence[Any]) -> list[Any]:
     """The targets and all that is parented to them, where they have a surface."""
     if not given:
         raise FireMaterialsError("overlay_fire needs a target: an object, a collection or a list of objects.")
-    chosen = set(given)
-
-    def is_chosen(item: Any) -> bool:
-        return item is not None and (item in chosen or is_chosen(item.parent))
-
-    family = dict.fromkeys([*given, *filter(is_chosen, bpy.context.scene.objects)])  # type: ignore[union-attr]
+    objects = bpy.context.scene.objects  # type: ignore[union-attr]
+    family = dict.fromkeys([*given, *filter(partial(_descends_from, set(given)), objects)])
     found = [item for item in family if item.type in targets.WITH_GEOMETRY and not stamps.field(item, "type")]
     if not found:
         raise FireMaterialsError(

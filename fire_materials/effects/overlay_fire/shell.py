@@ -12,13 +12,14 @@ SOURCE_ATTRIBUTE = "fire_source"
 TOTAL_ATTRIBUTE = "fire_source_count"
 WEIGHT_ATTRIBUTE = "fire_weight"
 BURN_ATTRIBUTE = "fire_burn"
-"""The weight, and how far up the flame a point is."""
+"""The weight, how far up the flame a point is, and its flame heights above the body's foot."""
 FROM_ATTRIBUTE = "fire_from"
 """From the empty that the fire spreads from."""
 
 # Keeps the shell off the surface where it is not pushed, as a fraction of the outward push.
 GAP = 0.35
 _DENSE = 100_000
+_FEW_FACES = 200
 
 
 @group("Fire Source")
@@ -68,6 +69,14 @@ def welded(joined: Geometry, vertex_group: String) -> Geometry:
     return geo.switch(fits, merged, fitted)
 
 
+@group("Fire Enough Faces")
+def refined(mesh: Geometry) -> Geometry:
+    """Cuts up a box or the like, whose few normals would spread the fading of its edges over whole sides."""
+    faces = geo.count(mesh, "MESH", "Face Count")
+    cuts = (faces < _FEW_FACES) + (faces < _FEW_FACES / 4) + (faces < _FEW_FACES / 16)
+    return Geometry(native("GeometryNodeSubdivideMesh", {"Mesh": mesh, "Level": cuts}))
+
+
 @group("Fire Shell")
 def pushed(mesh: Geometry, height: Float, push: Float, outward: Float, wind: Vector, origin: Vector) -> Geometry:
     """Pushes the mesh up, and stores what its shader needs."""
@@ -76,12 +85,13 @@ def pushed(mesh: Geometry, height: Float, push: Float, outward: Float, wind: Vec
         up = saturate(geo.normal().z)
         # Near the most upward face round a vertex, so that flames end at the rim of a flat top.
         top = geo.on_domain(geo.on_domain(saturate(geo.normal().z) ** 8, "FACE"), "POINT") ** 0.125
-        mesh = geo.store(mesh, BURN_ATTRIBUTE, vector(weight, top))
-        mesh = geo.store(mesh, FROM_ATTRIBUTE, geo.position() - origin)
     with section("Push"):
-        centre = geo.mean(mesh, geo.position())
         lift = (wind * up + (0.0, 0.0, 1.0)) * (up * push)
-        mesh = geo.set_position(mesh, (geo.normal() * ((up + GAP) * outward) + lift) * height + geo.position())
+        moved = (geo.normal() * ((up + GAP) * outward) + lift) * height + geo.position()
+        spread = native("GeometryNodeAttributeStatistic", {0: mesh, 2: geo.position()}, data_type="FLOAT_VECTOR")
+        centre, foot = Vector(spread, "Mean"), Vector(spread, "Min").z
+        mesh = geo.store(mesh, BURN_ATTRIBUTE, vector(weight, top, (moved.z - foot) / height))
+        mesh = geo.set_position(geo.store(mesh, FROM_ATTRIBUTE, geo.position() - origin), moved)
     with section("World space, carried along with the body and leaning with the wind"):
         place = geo.position() - centre
         return geo.store(mesh, PLACE_ATTRIBUTE, (place - wind * (place.z * 0.6)) / height)
