@@ -140,12 +140,13 @@ def test_inner_layers_darken():
     assert bottom / middle == pytest.approx(0.2 / 0.6, abs=0.03)
 
 
-def test_gap_light_lifts_the_shade_between_layers():
+@pytest.mark.parametrize("engine", ["cycles", pytest.param("eevee", marks=pytest.mark.slow)])
+def test_gap_light_lifts_the_shade_between_layers(engine):
     stack = add(image=stripes()[1], thickness=0.15, darkening=0, **MATTE)
     studio.camera((0, 0, 0.07), 0.5, azimuth=90, elevation=35), sun(30)
-    free = studio.render()[..., 0].mean()
+    free = studio.render(engine=engine, shadows=True)[..., 0].mean()
     stack["gap_light"] = 0
-    assert studio.render()[..., 0].mean() < 0.8 * free
+    assert studio.render(engine=engine, shadows=True)[..., 0].mean() < 0.9 * free
 
 
 @pytest.mark.parametrize("engine", ["cycles", "eevee"])

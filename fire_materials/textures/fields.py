@@ -1,5 +1,6 @@
 """Operations on grids of texels. Rows and columns are the first two axes, and all of them wrap."""
 
+from itertools import cycle
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -48,6 +49,27 @@ def spread(values: Array, known: Array) -> Array:
     filled = blur(coarse).repeat(2, 0).repeat(2, 1)[:rows, :columns]
     np.copyto(filled, values, where=known[..., None])
     return filled
+
+
+def nearest(known: Array) -> Array:
+    """For each texel, the flat index of about the nearest known one, without wrapping. With none known, -1."""
+    rows, columns = known.shape
+    index = np.where(known, np.arange(known.size, dtype="i").reshape(known.shape), -1)
+    # A border that counts as filled stops the front at the edges.
+    found = np.pad(index, 1).ravel()
+    front = np.flatnonzero(np.pad(known & grow(~known, square=True), 1))
+    row = columns + 2
+    sides, corners = (1, -1, row, -row), (row + 1, row - 1, 1 - row, -1 - row)
+    for steps in cycle((sides, sides + corners)):
+        reached = []
+        for step in steps:
+            sources = front[found[front + step] < 0]
+            found[sources + step] = found[sources]
+            reached.append(sources + step)
+        front = np.concatenate(reached)
+        if not len(front):
+            break
+    return found.reshape(rows + 2, row)[1:-1, 1:-1]
 
 
 def _halve(values: Array) -> Array:

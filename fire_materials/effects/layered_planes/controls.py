@@ -32,9 +32,7 @@ class StackControls(Controls):
     roughness = Number(0.42, 0, 1, "How much reflections blur", "Surface")
     edge_light = Number(1, 0, 4, "Strength of the normal map that lights edges and walls", "Surface")
     darkening = Number(0.55, 0, 1, "How much darker the farthest layer is than the nearest", "Surface")
-    gap_light = Number(
-        3.5, 0, 16, "In Cycles, light passes this many gaps freely, so layers do not stripe each other", "Surface"
-    )
+    gap_light = Number(3.5, 0, 16, "Light passes this many gaps freely, so layers do not stripe each other", "Surface")
     bake = Choice(
         ("off", "slices", "silhouette"),
         "Treats the target as a model, and bakes a slice for each layer or one silhouette for all",

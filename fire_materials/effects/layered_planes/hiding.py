@@ -29,6 +29,13 @@ def show(item: Any, hidden: int) -> None:
                     item.hide_set(False, view_layer=layer)
 
 
+def select_stand_in(item: Any) -> None:
+    """Keeps the panel on screen, now that the object it showed is hidden."""
+    if _in_view_layer(item):
+        item.select_set(True)
+        bpy.context.view_layer.objects.active = item  # type: ignore[union-attr]
+
+
 def _in_view_layer(item: Any) -> bool:
     layer: Any = bpy.context.view_layer
     layer.update()

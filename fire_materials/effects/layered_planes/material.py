@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import dot, floor, maximum, minimum, mix, mix_color, mix_vector, normalize
+from ...graph.maths import dot, floor, length, maximum, minimum, mix, mix_color, mix_vector, normalize, remap
 from ...graph.sources import UserImage, sample
 from ...graph.values import Color, Float, Scalar, Shader, Vector, native, section
 from ...scene import parts
@@ -61,9 +61,8 @@ def filtered(lower_left: Float, lower_right: Float, upper_left: Float, upper_rig
 
 
 @group("Layer Normal")
-def layer_normal(faces: Color, walls: Color, is_outermost: Float, strength: Float) -> Vector:
-    """The layer nearest the viewer is lit as a face, and the others as walls."""
-    bumps = mix_color(walls, faces, is_outermost)
+def layer_normal(bumps: Color, strength: Float) -> Vector:
+    """A normal map's direction, turned to face the viewer."""
     # Blender turns the whole normal round on a back face, which would make dents of bumps.
     bumps = mix_color(bumps, bumps * (-1.0, -1.0, 1.0) + (1.0, 1.0, 0.0), shading.surface("Backfacing"))
     mapped, flat = normal_map(bumps, strength), shading.surface("Normal")
@@ -86,12 +85,16 @@ def layer_surface(color: Color, cut_out: Float, faces: Color, walls: Color) -> S
     )
     behind, on_frame = shading.surface("Backfacing"), cut.x < 0
     with section("Solid"):
-        normal = layer_normal(faces, walls, mix(cut.y, cut.z, behind), finish.z)
+        # The layer nearest the viewer is lit as a face, and the others as walls.
+        bumps = mix_color(walls, faces, mix(cut.y, cut.z, behind))
+        normal = layer_normal(bumps, finish.z)
+        # Filtering shortens the normal between two walls. That blend would glint where neither wall does.
+        blended = remap(length(bumps - 0.5), 0.49, 0.45) * (1 - on_frame)
         tint = shading.vector_attribute(geometry.COLOR) * mix(shade.x, shade.y, behind)
         solid = principled(
             base_color=mix_color(color, (1.0, 1.0, 1.0), on_frame) * tint,
             metallic=finish.x,
-            roughness=finish.y,
+            roughness=mix(finish.y, 1.0, blended),
             normal=mix_vector(normal, shading.surface("Normal"), on_frame),
         )
     with section("Holes"):
@@ -100,13 +103,21 @@ def layer_surface(color: Color, cut_out: Float, faces: Color, walls: Color) -> S
         return shading.mix_shader(shading.transparent(), solid, (cut_out > cut.x) * (1 - is_near))
 
 
+@group("Layer Shadow Offset")
+def shadow_offset() -> Vector:
+    """EEVEE has no ray lengths. So in its shadow maps each layer steps back from the light by the free distance."""
+    free = shading.vector_attribute(geometry.SHADE).z
+    return shading.surface("Incoming") * -(free * shading.light_path("Is Shadow Ray"))
+
+
 @cache
 def _graph() -> Graph:
-    def body(_: dict[str, Any]) -> dict[str, Shader]:
+    def body(_: dict[str, Any]) -> dict[str, Any]:
         uv, *texels, between = coordinates()
         a, b, c, d = (sample(UserImage("color"), texel, interpolation="Closest").alpha for texel in texels)
         color, faces, walls = (sample(UserImage(name), uv).color for name in Images._fields)
-        return {"Surface": layer_surface(color, filtered(a, b, c, d, between), faces, walls)}
+        surface = layer_surface(color, filtered(a, b, c, d, between), faces, walls)
+        return {"Surface": surface, "Displacement": shadow_offset()}
 
     return Graph("Layered Planes", "", (), body)
 
@@ -121,6 +132,7 @@ def build(graph: Graph, images: Images, name: str) -> Any:
 
 def create(images: Images, name: str) -> Any:
     material = build(_graph(), images, name)
+    material.displacement_method = "DISPLACEMENT"
     if hasattr(material, "cycles"):
         # The correction darkens normals that lean as far as a wall's.
         material.cycles.use_bump_map_correction = False

@@ -9,13 +9,15 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...errors import FireMaterialsError
 from ...graph.groups import Graph
 from ...graph.sources import UserImage, sample
 from ...graph.values import Color, Float, Shader, Vector, native
 from ...scene import stamps
 from ...scene.transaction import created
 from ...textures.fields import Array
-from . import arrays, geometry, material
+from . import arrays, checks, geometry, hiding, material, report
+from .stack import Stack
 
 _VERTEX_COLOR = "Color"
 _ROLES = ("faces", "walls", "frame")
@@ -23,7 +25,21 @@ _ROLES = ("faces", "walls", "frame")
 _BACK_DISTANCE = 0.02
 
 
-def convert(stack: Any, images: material.Images, gap: float, name: str) -> Any:
+def stand_in(stack: Stack) -> Any:
+    """Makes the plain object beside the stack, and hides that."""
+    carrier = stack.carrier
+    checks.not_in_edit_mode(carrier)
+    mesh, images, name = report.evaluated_mesh(carrier), stack.images, f"{carrier.name} Plain"
+    if images is None or geometry.CUT not in mesh.attributes:
+        raise FireMaterialsError(f"{carrier.name!r} must show its layers and have its images to be converted.")
+    made = created(bpy.data.objects.new(name, _convert(mesh, images, report.gap(stack), name)))
+    carrier.users_collection[0].objects.link(made)
+    made.parent, made.matrix_world = carrier.parent, carrier.matrix_world
+    stack.record(hidden=stack.recorded("hidden", 0) | hiding.hide(carrier))
+    return made
+
+
+def _convert(stack: Any, images: material.Images, gap: float, name: str) -> Any:
     """`stack` is an evaluated mesh. `gap` is the distance between its layers."""
     vertices, starts = arrays.corner_vertices(stack), arrays.read(stack.polygons, "loop_start", dtype="i")
     sizes = np.diff(starts, append=len(vertices))

@@ -8,8 +8,11 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+import bpy
+
 from ...errors import FireMaterialsError
 from ...scene import stamps
+from . import checks, hiding
 
 _PROPERTY = f"{stamps.KEY}_sources"
 _PATH = f'["{_PROPERTY}"]'
@@ -22,14 +25,9 @@ def among(target: Sequence[Any]) -> list[Any]:
     families = ([item, *item.children_recursive] if item.type == "EMPTY" else [item] for item in target)
     objects = [item for item in dict.fromkeys(chain(*families)) if item.type not in ("LIGHT", "CAMERA")]
     for item in objects:
-        refuse_effect(item)
+        checks.not_an_effect(item)
     shown = [item for item in objects if not item.hide_render] or objects or target
     return sorted(shown, key=lambda item: -item.dimensions.length)
-
-
-def refuse_effect(item: Any) -> None:
-    if stamps.KEY in item:
-        raise FireMaterialsError(f"{item.name!r} is a stack or another effect already.")
 
 
 def remember(carrier: Any, hidden: Mapping[Any, int]) -> None:
@@ -41,6 +39,16 @@ def remember(carrier: Any, hidden: Mapping[Any, int]) -> None:
         variable = curve.driver.variables.new()
         variable.name = f"source_{number}_hidden_{how}"
         variable.targets[0].id, variable.targets[0].data_path = source, "pass_index"
+
+
+def release(carrier: Any) -> None:
+    """Shows what was hidden for this stack, unless a duplicate of it still stands in."""
+    hidden = recall(carrier)
+    for duplicate in bpy.data.objects if hidden else ():
+        if duplicate != carrier:
+            hidden |= {source: 0 for source, how in recall(duplicate).items() if how}
+    for source, how in hidden.items():
+        hiding.show(source, how)
 
 
 def recall(carrier: Any) -> dict[Any, int]:

@@ -22,6 +22,7 @@ _WORKERS = 4
 _FINISH_SAMPLES = 4096
 # A normal that lies in its plane catches no light from the side the viewer is on.
 _LEAST_LIFT = 0.25
+_NO_SHADE, _LEVEL = np.zeros(3, "f"), np.array([0, 0, 1], "f")
 
 
 class Baked(NamedTuple):
@@ -61,7 +62,7 @@ def bake(sources: Sequence[Any], layers: int, resolution: int, *, sliced: bool) 
         hits = [raster.joined(piece.walls, piece.faces) for piece in slices]
         every = raster.joined(*hits)
         shades = np.split(colors.measure(source, every, colors.COLOR), np.cumsum([len(h.texels) for h in hits]))
-        few = raster.Hits(*(part[:: len(part) // _FINISH_SAMPLES + 1] for part in every))
+        few = every.only(slice(0, None, len(every.texels) // _FINISH_SAMPLES + 1))
         metallic, roughness, _ = np.clip(colors.measure(source, few, colors.FINISH).mean(axis=0), 0, 1).tolist()
         cells = list(pool.map(lambda *cell: _paint(source, axes, *cell), slices, hits, shades))
     columns = math.ceil(math.sqrt(len(cells) * slab.rows / slab.columns))
@@ -91,16 +92,20 @@ def bake(sources: Sequence[Any], layers: int, resolution: int, *, sliced: bool) 
 
 
 def _paint(source: model.Model, axes: Array, piece: Slice, hits: raster.Hits, shades: Array) -> tuple[Array, Array]:
-    """A slice's colour and normal map. What is hidden inside it takes after the nearest surface."""
+    """A slice's colour and normal map. What is hidden inside it copies the nearest surface.
+
+    A blend of two walls' normals would glint on every layer where neither wall does.
+    """
     normals = fields.unit(hits.blend(source.normals)) @ axes.T
     normals[:, 2] = np.maximum(np.abs(normals[:, 2]), _LEAST_LIFT)
     shape = piece.solid.shape
-    values, known = np.zeros((piece.solid.size, 6), "f"), np.zeros(piece.solid.size, bool)
-    values[hits.texels] = np.hstack([fields.srgb(shades), normals])
-    known[hits.texels] = True
-    values = fields.spread(values.reshape(*shape, 6), known.reshape(shape))
-    color = maps.color_bytes(values[..., :3], fields.edge_field(piece.solid))
-    return color, fields.normal_bytes(fields.unit(values[..., 3:]))
+    # Hits are numbered from 1, and 0 stands for none.
+    numbers = np.zeros(piece.solid.size, "i")
+    numbers[hits.texels] = np.arange(1, len(hits.texels) + 1)
+    shown = numbers[fields.nearest(numbers.reshape(shape) > 0)]
+    shades, normals = np.vstack([_NO_SHADE, fields.srgb(shades)]), np.vstack([_LEVEL, fields.unit(normals)])
+    color = maps.color_bytes(shades.take(shown, axis=0), fields.edge_field(piece.solid))
+    return color, fields.normal_bytes(normals.take(shown, axis=0))
 
 
 def _tile(pictures: Sequence[Array], columns: int) -> Array:

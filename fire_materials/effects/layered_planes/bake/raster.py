@@ -18,6 +18,9 @@ class Hits(NamedTuple):
     triangles: Array
     weights: Array
 
+    def only(self, chosen: Array | slice) -> "Hits":
+        return Hits(*(part[chosen] for part in self))
+
     def blend(self, at_corners: Array) -> Array:
         return np.einsum("nc,nck->nk", self.weights, at_corners.take(self.triangles, axis=0))
 

@@ -7,13 +7,14 @@ import numpy as np
 from ....textures import fields
 from ....textures.fields import Array
 from . import raster
-from .fit import Slab
+from .fit import Slab, areas
 
 _STEPS = 1 << 30
 _TRIANGLE_BITS = 32
-# A wall with no thickness is backed by this many gaps, which closes it down to 30 degrees.
-_BACKING = 1.9
+# A wall with no thickness is backed by this many gaps, which closes it down to 20 degrees.
+_BACKING = 2.75
 _DEEPEST_BACKING = 128
+_WALL_REACH = 2.5
 
 
 class Slice(NamedTuple):
@@ -78,11 +79,20 @@ class Slicer:
             gap = self.levels[number + 1] - self.levels[number]
             depth = min(int(_BACKING * gap * self.slab.thickness / self.slab.texel) + 2, _DEEPEST_BACKING)
             solid |= _grow_within(self._grid(outline | crossed & ~covered), hollow, depth)
-        return Slice(solid | thin, self._hits(keys, texels), walls)
+        solid |= thin
+        return Slice(solid, self._hits(keys, texels), self._exposed(walls, solid))
+
+    def _exposed(self, walls: raster.Hits, solid: Array) -> raster.Hits:
+        """Those with air to one side. Where parts overlap, their walls run on inside each other."""
+        across = areas(self.corners[walls.triangles])[:, 1::-1]
+        across *= _WALL_REACH / np.maximum(np.linalg.norm(across, axis=1, keepdims=True), 1e-12)
+        places = np.stack(np.divmod(walls.texels, self.slab.columns), axis=1)
+        beside = np.rint([places + across, places - across]).astype(int).clip(0, np.array(solid.shape) - 1)
+        return walls.only(~solid[beside[..., 0], beside[..., 1]].all(axis=0))
 
     def underside(self, solid: Array) -> Slice:
         faces = self._hits(self.lowest, np.flatnonzero(solid.ravel() & (self.lowest >= 0)))
-        return Slice(solid, faces, raster.Hits(*(part[:0] for part in faces)))
+        return Slice(solid, faces, faces.only(slice(0)))
 
     def _grid(self, flat: Array) -> Array:
         return flat.reshape(self.slab.rows, self.slab.columns)
