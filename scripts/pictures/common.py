@@ -2,11 +2,13 @@
 
 import math
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import bpy
 from mathutils import Euler, Vector
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from fire_materials.api import Request
 from fire_materials.batch import files, recipes, rendering
@@ -90,14 +92,24 @@ def save_clip(frames: list[Image.Image], name: str, fps: float = 24) -> None:
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=round(1000 / fps), quality=75)
 
 
-def preset_sheet(kind: str, shot: rendering.Shot, columns: int = 6, **values: object) -> None:
-    """Writes docs/images/<kind>-presets.webp, and each preset's thumbnail from the same render."""
+def thumbnail(picture: Image.Image, path: Path) -> None:
+    """Saves the middle square of a picture beside a preset's file."""
+    ImageOps.fit(picture, (128, 128), Image.LANCZOS).save(path.with_suffix(".png"))
+
+
+def preset_sheet(
+    kind: str, shot: rendering.Shot, columns: int = 6, adjust: Callable[[Any], None] | None = None, **values: object
+) -> None:
+    """Writes docs/images/<kind>-presets.webp, and each preset's thumbnail from the same render.
+
+    `adjust` receives each effect once it is on its stage.
+    """
     pictures = []
     for name, path in registry.named(kind).shelf().built_in().items():
-        on_stage(kind, name, shot, **values)
+        effect = on_stage(kind, name, shot, **values)
+        if adjust:
+            adjust(effect)
         picture = snap()
-        side = min(picture.size)
-        left, top = (picture.width - side) // 2, (picture.height - side) // 2
-        picture.resize((128, 128), Image.LANCZOS, (left, top, left + side, top + side)).save(path.with_suffix(".png"))
+        thumbnail(picture, path)
         pictures.append(labelled(picture, name))
     save(grid(pictures, columns), f"{kind.replace('_', '-')}-presets")

@@ -3,6 +3,7 @@ import bpy
 import fire_materials as fm
 from fire_materials.batch.rendering import Shot, configure
 from fire_materials.effects.puddle.stage import square
+from fire_materials.scene.stage import plain_material
 
 from . import common, dungeon
 
@@ -37,8 +38,28 @@ def rock(**values: object):
     return fm.add("puddle", target=ground, maps=common.assets / "rock", **values)
 
 
+def _paving():
+    material = plain_material("Paving", (0.2, 0.2, 0.2), 0.8)
+    nodes, links = material.node_tree.nodes, material.node_tree.links
+    slabs, place = nodes.new("ShaderNodeTexBrick"), nodes.new("ShaderNodeNewGeometry")
+    settings = {"Color1": (0.2, 0.19, 0.18, 1), "Color2": (0.11, 0.11, 0.12, 1), "Scale": 0.8, "Mortar Size": 0.008}
+    for name, value in settings.items():
+        slabs.inputs[name].default_value = value
+    links.new(place.outputs["Position"], slabs.inputs["Vector"])
+    links.new(slabs.outputs["Color"], next(n for n in nodes if n.type == "BSDF_PRINCIPLED").inputs["Base Color"])
+    return material
+
+
+def _pave_if_meant_for_it(effect) -> None:
+    if effect.preset == "wet_pavement":
+        effect.remove()
+        ground = bpy.data.objects["Stage Ground"]
+        ground.data.materials.append(_paving())
+        fm.add("puddle", "wet_pavement", target=ground)
+
+
 def presets() -> None:
-    common.preset_sheet("puddle", Shot(size=(400, 260), samples=14, frame=20), columns=3)
+    common.preset_sheet("puddle", Shot(size=(400, 260), samples=14, frame=20), 3, _pave_if_meant_for_it)
 
 
 def _both_engines(name: str, size: tuple[int, int]) -> None:
