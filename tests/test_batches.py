@@ -172,3 +172,11 @@ def test_progress_tells_the_time_left(monkeypatch, capsys):
     counter.step()
     counter.step()
     assert capsys.readouterr().err == "1 of 4, 1:30 left\n"
+
+
+def test_a_name_with_accents_is_written_in_an_ascii_locale(tmp_path, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}.items():
+        monkeypatch.setenv(name, value)
+    (tmp_path / "fires.toml").write_text('[[material]]\ntype = "flame"\nname = "Zoë"\n', encoding="utf-8")
+    result = studio.python("-m", "fire_materials", "build", tmp_path / "fires.toml", "-o", tmp_path / "{name}.blend")
+    assert result.returncode == 0 and len(list(tmp_path.glob("Zo*.blend"))) == 1

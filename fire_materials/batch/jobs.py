@@ -126,8 +126,11 @@ def outputs(pattern: Path, names: Iterable[str]) -> list[Path]:
     """A file for each name. They lie in the pattern's folder, and differ on any file system."""
     paths, taken = [], set[str]()
     repeats: dict[str, int] = {}
+    encoding = sys.getfilesystemencoding()
     for name in names:
-        plain = re.sub(r"[^\w-]+", "_", name).encode()[:_MOST_NAME_BYTES].decode(errors="ignore").strip("_-")
+        # On a server with an ASCII locale, no file's name can hold an accent.
+        storable = name.encode(encoding, "replace").decode(encoding)
+        plain = re.sub(r"[^\w-]+", "_", storable).encode()[:_MOST_NAME_BYTES].decode(errors="ignore").strip("_-")
         stem = plain = f"{plain}_" if re.fullmatch(_RESERVED_ON_WINDOWS, plain) else plain or "effect"
         while stem.casefold() in taken:
             repeats[plain] = repeats.get(plain, 1) + 1
