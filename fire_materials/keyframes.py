@@ -49,12 +49,7 @@ def _track(kind: type[Effect], name: str, given: Any) -> list[Key]:
         frame, value, interpolation = Key(*item)
         if slug(interpolation) not in INTERPOLATIONS:
             raise unknown(f"interpolation of {name}", interpolation, INTERPOLATIONS)
-        if name in TRANSFORMS:
-            # An object may grow from nothing, though it cannot be added so.
-            is_nothing = name == "scale" and value in (0, [0, 0, 0], (0, 0, 0))
-            value = (0.0,) * 3 if is_nothing else getattr(placement.resolve({name: value or ""}), name)
-        else:
-            value = kind.controls.declared[name].parse(value)
+        value = placement.parse_triple(value, name) if name in TRANSFORMS else kind.controls.named(name).parse(value)
         keys.append(Key(_frame(frame, name), value, slug(interpolation)))
     if len({key.frame for key in keys}) < len(keys):
         raise FireMaterialsError(f"{name} has two keys on one frame.")

@@ -136,3 +136,11 @@ def test_data_from_a_newer_release_is_not_changed():
     fire.object[stamps.KEY]["format"] = stamps.FORMAT + 1
     with pytest.raises(fm.FireMaterialsError, match="Update Fire Materials"):
         fire["speed"] = 2
+
+
+def test_keys_take_arrays_and_may_flatten_one_axis(scene):
+    keys = {"location": [[1, np.zeros(3)], [9, np.ones(3)]], "scale": [[1, (1, 1, 0)], [9, 1]]}
+    fire = fm.add("toon_fire", keyframes=keys)
+    assert fire.object.scale[:] == (1, 1, 0)
+    scene.frame_set(9)
+    assert fire.object.location[:] == fire.object.scale[:] == (1, 1, 1)

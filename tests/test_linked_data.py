@@ -161,15 +161,16 @@ def test_appended_twice_then_edited_and_removed(kind, tmp_path):
     }
 
 
-def test_an_overridden_fire_keeps_a_new_size_and_its_keyframes(tmp_path):
-    bring(library_with("toon_fire", tmp_path)[0], "override")
-    [fire] = fm.effects()
-    fire["height"] = 2
-    fire.keyframe("width", 1, 0.5)
-    fire.keyframe("width", 9, 0.25)
+@pytest.mark.parametrize(("kind", "size"), [("toon_fire", "height"), ("layered_planes", "length")])
+def test_an_override_keeps_a_new_size_and_its_keyframes(kind, size, tmp_path):
+    bring(library_with(kind, tmp_path)[0], "override")
+    [effect] = fm.effects()
+    effect[size] = 2
+    effect.keyframe("width", 1, 0.5)
+    effect.keyframe("width", 9, 0.25)
     studio.reopen(tmp_path)
     bpy.context.scene.frame_set(1)
-    assert (fm.effects()[0]["height"], fm.effects()[0]["width"]) == (2, 0.5)
+    assert (fm.effects()[0][size], fm.effects()[0]["width"]) == (2, 0.5)
 
 
 def test_a_local_fire_with_a_linked_material_refuses_to_change_that(tmp_path):

@@ -80,7 +80,7 @@ def parse_name(value: Any, key: str = "name") -> str:
     return value
 
 
-def _triple(value: Any, key: str) -> tuple[float, ...]:
+def parse_triple(value: Any, key: str) -> tuple[float, ...]:
     parts = (value,) * 3 if key == "scale" and isinstance(value, Real) else value
     if not (
         hasattr(parts, "__len__")
@@ -88,9 +88,15 @@ def _triple(value: Any, key: str) -> tuple[float, ...]:
         and all(isinstance(part, Real) and not isinstance(part, bool) and abs(part) < 1e12 for part in parts)  # type: ignore[operator]
     ):
         raise FireMaterialsError(f"{key} must be three numbers, not {brief(value)}.")
-    if key == "scale" and math.prod(parts) == 0:
-        raise FireMaterialsError("scale must not be zero.")
     return tuple(map(float, parts))
+
+
+def _scale(value: Any, key: str) -> tuple[float, ...]:
+    """An object may be keyed to grow from nothing, but cannot be added so."""
+    parts = parse_triple(value, key)
+    if math.prod(parts) == 0:
+        raise FireMaterialsError("scale must not be zero.")
+    return parts
 
 
 def _lookup(value: Any, key: str, kinds: Mapping[Any, Any]) -> Any:
@@ -133,9 +139,9 @@ def _targets(value: Any, key: str) -> tuple[Any, ...]:
 
 _PARSERS: dict[str, Any] = {
     "name": parse_name,
-    "location": _triple,
-    "rotation": _triple,
-    "scale": _triple,
+    "location": parse_triple,
+    "rotation": parse_triple,
+    "scale": _scale,
     "parent": _object,
     "collection": _collection,
     "target": _targets,
