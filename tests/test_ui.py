@@ -29,7 +29,8 @@ def test_presets_options_and_images_through_operators(addon):
     addon.apply_preset(preset="spirit")
     addon.set_option(control="pixel_art", value="True")
     addon.pick_image(control="mask", image=studio.image(np.ones((4, 4)), "Square").name)
-    assert (fire["width"], fire["pixel_art"], fire["mask"].name) == (0.55, True, "Square")
+    assert fire["width"] == fire.shelf().load("spirit").values["width"]
+    assert (fire["pixel_art"], fire["mask"].name) == (True, "Square")
     addon.set_option(control="mask", value="")
     addon.save_preset(name="Blue Pixels")
     addon.rename_preset(name="Sprite")

@@ -23,9 +23,7 @@ def draw_effect(layout: Any, effect: Effect) -> None:
         layout.label(text=line, icon="INFO")
     sections: dict[str, list[Control[Any]]] = {MAIN: []}
     for control in effect.controls.declared.values():
-        shown = sections.setdefault(control.section, [])
-        if effect.shows(control):
-            shown.append(control)
+        sections.setdefault(control.section, []).append(control)
     actions = [action for action in effect.actions if effect.offers(action)]
     for action in actions:
         sections.setdefault(action.section, [])
@@ -37,7 +35,7 @@ def draw_effect(layout: Any, effect: Effect) -> None:
     if not layout.enabled:
         return
     for name, controls in sections.items():
-        if controls or any(action.section == name for action in actions):
+        if any(map(effect.shows, controls)) or any(action.section == name for action in actions):
             header, body = layout.panel(f"fire_materials_{effect.type}_{name}", default_closed=True)
             header.label(text=name)
             if body:
@@ -57,7 +55,7 @@ def _draw_presets(layout: Any, effect: Effect) -> None:
 def _draw_section(layout: Any, effect: Effect, name: str, controls: list[Control[Any]], actions: list[Action]) -> None:
     column = layout.column()
     column.use_property_split = True
-    for control in controls:
+    for control in filter(effect.shows, controls):
         if control.is_option:
             _draw_option(column, effect, control)
         elif slot := effect.slot(control):
