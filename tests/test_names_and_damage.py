@@ -57,6 +57,7 @@ def test_the_users_data_has_all_our_names(kind):
     own = studio.inventory()
     yard.add(kind)
     usual, taken, attributes = yard.picture(), studio.inventory(), attributes_read() - {"", "position"}
+    passes = bpy.context.view_layer.aovs.keys()
     modifiers = {modifier.name for item in bpy.data.objects for modifier in item.modifiers}
     yard.start_again()
     yard.build()
@@ -76,6 +77,8 @@ def test_the_users_data_has_all_our_names(kind):
             item.modifiers.new(name, "DISPLACE").strength = 0
         for name in attributes:
             item.data.attributes.new(name, "FLOAT", "POINT").data.foreach_set("value", [7] * len(item.data.vertices))
+    for name in passes:
+        bpy.context.view_layer.aovs.add().name = name
     before = yard.state()
     effect = yard.add(kind)
     assert studio.difference(yard.picture(), usual) < 1e-4
@@ -137,7 +140,7 @@ def test_a_damaged_effect_is_drawn_edited_or_refused_and_removed(kind, damage, a
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", fm.types())
-@pytest.mark.parametrize("damage", DAMAGE[:2], ids=lambda damage: damage.__name__)
+@pytest.mark.parametrize("damage", DAMAGE[:3], ids=lambda damage: damage.__name__)
 def test_one_added_beside_a_damaged_one_is_whole(kind, damage):
     usual = yard.build_knowing(kind)
     yard.add(kind)

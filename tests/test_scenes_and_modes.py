@@ -87,8 +87,8 @@ def test_edited_and_removed_from_another_scene(kind):
     if hasattr(effect, "refresh"):
         effect.refresh()
     assert stamps.KEY not in other and not other.objects
-    bpy.context.window.scene = scene
     assert all(effect[name] for name in switches)
+    bpy.context.window.scene = scene
     assert studio.difference(yard.picture(), usual) < 1e-5
     bpy.context.window.scene = other
     effect.remove()

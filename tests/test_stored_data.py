@@ -18,7 +18,8 @@ def test_a_saved_file_keeps_its_values_and_picture_and_can_be_edited_and_emptied
     bpy.ops.wm.open_mainfile(filepath=str(folder / "every-effect.blend"), use_scripts=False)
     found = {effect.type: effect.values() for effect in fm.effects()}
     stored = json.loads((folder / "expected.json").read_text())["values"]
-    assert json.loads(json.dumps(found, default=lambda data: data.name)) == stored
+    found = json.loads(json.dumps(found, default=lambda data: data.name))
+    assert {kind: {name: found[kind][name] for name in values} for kind, values in stored.items()} == stored
     picture = studio.render(7, size=(96, 64), samples=8, transparent=False, view="Standard")
     assert studio.difference(picture, studio.read(folder / "expected.png")) < 0.012
     for effect in fm.effects():
@@ -27,3 +28,17 @@ def test_a_saved_file_keeps_its_values_and_picture_and_can_be_edited_and_emptied
         effect.remove()
     assert sorted(item.name for item in bpy.data.objects) == ["Camera", "Cube", "Plane", "Sun"]
     assert not [tree.name for tree in bpy.data.node_groups if stamps.field(tree, "part")]
+
+
+def test_a_saved_fire_and_toon_surface_look_the_same_once_their_groups_are_rebuilt():
+    folder = FIXTURES / "format-1"
+    bpy.ops.wm.open_mainfile(filepath=str(folder / "every-effect.blend"), use_scripts=False)
+    effects = {effect.type: effect for effect in fm.effects()}
+    for kind in ("toon_fire", "flame"):
+        effects[kind]["smoke"] = True
+        effects[kind]["smoke"] = False
+    assert effects["toon_surface"].status()
+    effects["toon_surface"].read_lights()
+    assert not effects["toon_surface"].status()
+    picture = studio.render(7, size=(96, 64), samples=8, transparent=False, view="Standard")
+    assert studio.difference(picture, studio.read(folder / "expected.png")) < 0.012

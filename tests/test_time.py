@@ -162,3 +162,22 @@ def test_time_remapping_slows_the_flame(scene):
     expected = render(10)
     scene.render.frame_map_old, scene.render.frame_map_new = 100, 200
     assert difference(render(20), expected) < 1e-4
+
+
+def test_playback_leaves_the_materials_of_fires_and_toon_surfaces_alone(scene):
+    """EEVEE prepares each material that a frame change touches, which takes milliseconds."""
+    for index, kind in enumerate(["toon_fire", "flame"] * 3):
+        fm.add(kind, location=(index, 0, 1), smoke=True, embers=True)
+    fm.add("flame", detail="auto").object.keyframe_insert("location")
+    studio.sky((0.1, 0.1, 0.1))
+    fm.add("toon_surface", target=studio.plane(), outline=True)
+    scene.frame_set(2)
+    touched = []
+
+    def note(_, depsgraph):
+        touched.extend(update.id.id_type for update in depsgraph.updates)
+
+    bpy.app.handlers.frame_change_post.append(note)
+    scene.frame_set(3)
+    bpy.app.handlers.frame_change_post.remove(note)
+    assert "LIGHT" in touched and "MATERIAL" not in touched

@@ -29,7 +29,8 @@ BALLS = {
 }
 OFF = 1e-5
 """Not 0, for which EEVEE would compile another shader."""
-ENGINES = pytest.mark.parametrize("engine", ["cycles", "eevee"])
+ENGINES = pytest.mark.parametrize("engine", ["cycles", "eevee", "listed"])
+"""The last is EEVEE with `eevee_light = "listed"`."""
 
 Z, X = (np.indices((SIZE, SIZE)) + 0.5 - SIZE / 2) * SPAN / SIZE
 BALL = np.hypot(X, Z) < 0.95
@@ -98,15 +99,16 @@ def shots():
     fill = light("SUN", 0, 55)
     fill.data.color, fill.data.angle = (0, 0, 1), 0
     torch = fm.add("toon_fire", location=(right / 2 - 0.9, 0.3, -0.045), scale=0.1, light_power=12, flicker=0)
-    fm.add("toon_surface", target=[*items, wall, post], **LOOK)
+    toon = fm.add("toon_surface", target=[*items, wall, post], **LOOK)
     pictures = {}
     for name, degrees in (("right", 35), ("left", -50), ("torch", None)):
         sun.rotation_euler.z, sun.data.energy = math.radians(degrees or 0), math.pi if degrees else OFF
         fill.data.energy = 2 if name == "left" else OFF
         torch["amount"] = OFF if degrees else 1
-        for engine, samples in (("cycles", 32 if name == "left" else 8), ("eevee", 1)):
+        for way, samples in (("cycles", 32 if name == "left" else 8), ("eevee", 1), ("listed", 1)):
+            toon["eevee_light"], engine = ("listed", "eevee") if way == "listed" else ("measured", way)
             picture = studio.render(engine=engine, size=(SIZE * count, SIZE), samples=samples, shadows=True)
-            pictures[engine, name] = dict(zip([*BALLS, "wall"], np.hsplit(picture, count), strict=True))
+            pictures[way, name] = dict(zip([*BALLS, "wall"], np.hsplit(picture, count), strict=True))
     return pictures
 
 
@@ -124,9 +126,10 @@ def test_bands_are_flat_and_have_the_colours_of_the_sun_and_the_shadow(shots, en
         assert (pixels.std(axis=0) < 0.04 * wanted).all()
 
 
+@pytest.mark.parametrize("way", ["eevee", "listed"])
 @pytest.mark.parametrize("name", ["plain", "red", "metal", "glowing"])
-def test_band_colours_agree_between_the_engines(shots, name):
-    cycles, eevee = (bands(shots[engine, "right"][name], 35) for engine in ("cycles", "eevee"))
+def test_band_colours_agree_between_the_engines(shots, name, way):
+    cycles, eevee = (bands(shots[engine, "right"][name], 35) for engine in ("cycles", way))
     for a, b in zip(cycles, eevee, strict=True):
         assert a.mean(axis=0) == pytest.approx(b.mean(axis=0), rel=0.05)
 
@@ -216,12 +219,28 @@ def test_rings_follow_a_lamp_in_a_saved_file_and_go_with_it(tmp_path):
     studio.reopen(tmp_path)
     assert min(flatness(shot(1, frame=frame)) for frame in (1, 9)) > 0.9
     assert not bpy.app.autoexec_fail
+    scene = bpy.context.scene
+    scene.render.use_persistent_data, scene.render.filepath = True, str(tmp_path / "frame")
+    scene.frame_end, scene.frame_step = 9, 8
+    bpy.ops.render.render(animation=True)
+    assert flatness(studio.read(tmp_path / "frame0009.exr")) > 0.9
     fm.effects()[0]["rings"] = 0
     assert flatness(shot(1)) < 0.4
     fm.effects()[0]["rings"] = 1
     bpy.data.objects.remove(bpy.data.objects["POINT"])
     light("SUN", math.pi)
     assert np.ptp(shot(1)[..., 0]) < 0.01
+
+
+def test_every_listed_lamp_gets_its_rings():
+    """Those after the third reach the shader by another way."""
+    wall = studio.plane(3, studio.principled(roughness=1), rotation_euler=(math.pi / 2, 0, 0))
+    lamps = [light("POINT", 0, location=(0.2 * index - 1, -0.6, 0)) for index in range(12)]
+    fm.add("toon_surface", target=wall, **LOOK | {"bands": 2})
+    for lamp in lamps:
+        lamp.data.energy = 10
+        assert flatness(shot(1)) > 0.9
+        lamp.data.energy = 0
 
 
 CHANGES = {"bands": 4, "shadow_color": "#ff0000", "softness": 0.5, "brightness": 0.4, "terminator": 1.0}

@@ -8,6 +8,7 @@ import studio
 from test_wrapping import state
 
 import fire_materials as fm
+from fire_materials.scene import drivers
 
 
 def planes(count=2):
@@ -15,7 +16,9 @@ def planes(count=2):
 
 
 def whole():
-    return state(), {item.name: item.modifiers.keys() for item in bpy.data.objects}
+    scene = bpy.context.scene
+    on_scene = "fire_materials_lights" in scene, scene.animation_data is None
+    return state(), {item.name: item.modifiers.keys() for item in bpy.data.objects}, on_scene
 
 
 def test_one_click_converts_the_selection_and_undo_takes_it_back(addon):
@@ -41,6 +44,7 @@ def test_settings_are_copied_to_the_other_selected_objects(addon):
 
 
 def test_the_outline_follows_its_objects_and_leaves_with_the_effect(tmp_path, scene):
+    studio.link("Sun", bpy.data.lights.new("Sun", "SUN"))
     first, second = planes()
     first.modifiers.new("Theirs", "SUBSURF")
     before = whole()
@@ -54,6 +58,13 @@ def test_the_outline_follows_its_objects_and_leaves_with_the_effect(tmp_path, sc
     fm.effects()[0].remove()
     assert whole() == before
     assert bpy.context.scene.cycles.transparent_max_bounces == 8
+
+
+def test_duplicating_a_fire_makes_the_list_of_lights_stale(scene):
+    fire, toon = fm.add("toon_fire"), fm.add("toon_surface", target=planes(1))
+    assert not toon.status()
+    scene.collection.objects.link(fire.object.copy())
+    assert toon.status()
 
 
 LAYERS = {"overlay_fire": {"char": True}, "toon_surface": {"outline": True}, "puddle": {}}
@@ -109,6 +120,7 @@ def test_a_fire_that_it_follows_can_be_removed_whole():
 
 def test_a_failed_call_leaves_no_outline_and_no_shrunken_light(monkeypatch):
     fire, targets = fm.add("toon_fire", light_radius=0.3), planes()
+    bpy.context.view_layer.update()
     before = whole()
     monkeypatch.setattr(fm.Effect, "remember_preset", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
@@ -120,8 +132,8 @@ def test_of_many_lamps_the_nearest_are_followed():
     for index in range(20):
         studio.link(f"Lamp {index}", bpy.data.lights.new("Lamp", "POINT"), location=(40 - 2 * index, 0, 1))
     fm.add("toon_surface", target=planes(1))
-    labels = {node.label for tree in bpy.data.node_groups for node in tree.nodes if node.label.startswith("Lamp")}
-    assert labels == {f"Lamp {index}" for index in range(8, 20)}
+    followed = {target.id for tree in bpy.data.node_groups for target in drivers.targets(tree)}
+    assert {item.name for item in bpy.data.objects if item in followed} == {f"Lamp {index}" for index in range(8, 20)}
 
 
 @pytest.mark.parametrize(("target", "message"), [(None, "needs a target"), ("Empty", "no surface")])

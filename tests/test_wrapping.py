@@ -270,3 +270,9 @@ def test_a_fire_lights_a_toon_surface_the_same_whichever_came_first():
         for effect in fm.effects():
             effect.remove()
     assert studio.difference(*pictures) < 1e-5
+
+
+def test_a_stack_gets_no_outline():
+    stack = fm.add("layered_planes")
+    fm.add("toon_surface", target=stack.object, outline=True)
+    assert len(stack.object.modifiers) == 1

@@ -7,7 +7,7 @@ from .. import compat
 from . import compositing
 from .groups import Graph, Port
 from .layout import arrange
-from .sources import Texture, UserImage
+from .sources import OBJECT_FRAME, OBJECT_FRAME_RATE, Texture, UserImage
 from .values import Color, Float, Key, Node, Value, Vector
 
 _MATH_NAMES = {"fraction": "FRACT"}
@@ -171,9 +171,11 @@ class TreeWriter:
             return self._plain("GeometryNodeImageTexture", {"Image": data, "Vector": node.inputs[0]}, **properties)
         return self._plain("ShaderNodeTexImage", node.inputs, image=data, **properties)
 
-    def _write_frame(self, node: Node) -> Callable[[Key], Any]:
+    def _write_frame(self, node: Node, of_object: bool) -> Callable[[Key], Any]:
         if self.tree.bl_idname != "ShaderNodeTree":
             socket = self._scene_time()["Frame"]
+        elif of_object:
+            socket = self._attribute("OBJECT", OBJECT_FRAME)["Fac"]
         else:
             # Cycles' persistent data refreshes a material only if it names frame_current, which lacks subframes.
             whole, exact = self._scene_value("frame_current"), self._scene_value("frame_current_final")
@@ -181,13 +183,15 @@ class TreeWriter:
             socket = self._where_read(whole, exact["Fac"], fallback, "Frame")
         return lambda _: socket
 
-    def _write_frame_rate(self, node: Node) -> Callable[[Key], Any]:
+    def _write_frame_rate(self, node: Node, of_object: bool) -> Callable[[Key], Any]:
         def from_scene_time() -> Any:
             time = self._scene_time()
             return self._quotient(time["Frame"], time["Seconds"])
 
         if self.tree.bl_idname != "ShaderNodeTree":
             socket = from_scene_time()
+        elif of_object:
+            socket = self._attribute("OBJECT", OBJECT_FRAME_RATE)["Fac"]
         else:
             fps, base = self._scene_value("render.fps"), self._scene_value("render.fps_base")
             socket = self._quotient(fps["Fac"], base["Fac"])
@@ -211,4 +215,7 @@ class TreeWriter:
         return self._add("CompositorNodeSceneTime" if in_compositor else "GeometryNodeInputSceneTime", {}).outputs
 
     def _scene_value(self, path: str) -> Any:
-        return self._add("ShaderNodeAttribute", {}, attribute_type="VIEW_LAYER", attribute_name=path).outputs
+        return self._attribute("VIEW_LAYER", path)
+
+    def _attribute(self, kind: str, name: str) -> Any:
+        return self._add("ShaderNodeAttribute", {}, attribute_type=kind, attribute_name=name).outputs

@@ -29,7 +29,7 @@ def shared(collection: Any, name: str, key: str, make: Callable[[str], Any]) -> 
     """The file's one local part with this key. `make(name)` returns it, already marked with `part`."""
 
     def matches(data: Any) -> bool:
-        return stamps.field(data, "key") == key and data.library is None
+        return stamps.field(data, "key") == key and data.library is None and not _lost_a_group(data)
 
     found = collection.get(name)
     if not matches(found):
@@ -38,6 +38,12 @@ def shared(collection: Any, name: str, key: str, make: Callable[[str], Any]) -> 
         found = make(name)
         found[stamps.KEY]["key"] = key
     return found
+
+
+def _lost_a_group(data: Any) -> bool:
+    """`retire_if_damaged` sees only what node groups use, not what a material does."""
+    nodes = data.node_tree.nodes if data.id_type == "MATERIAL" else ()
+    return any(node.type == "GROUP" and node.node_tree is None for node in nodes)
 
 
 def _key_list(used: Iterable[Any]) -> str:

@@ -53,7 +53,7 @@ class Flame(CardFire):
 
     def option(self, control: Control[Any]) -> Any:
         if control.name in stages.STAGES:
-            return stages.is_on(control.name, self.material, bpy.context.scene)
+            return stages.is_on(control.name, self.material, self.scene)
         return super().option(control)
 
     def restructure(self, options: dict[str, Any]) -> None:

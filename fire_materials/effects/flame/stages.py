@@ -72,6 +72,8 @@ def _join_compositor(stage: str, scene: Any) -> list[str]:
     if name not in layer.aovs:
         layer.aovs.add().name = name
         on_failure(lambda: layer.aovs.remove(layer.aovs[name]))
+    else:
+        node[stamps.KEY]["had_pass"] = True
     notes.append(f"Added {name} to the compositor, and a pass for it to the view layer {layer.name!r}.")
     if stage == "haze" and not layer.use_pass_z:
         assign(layer, "use_pass_z", True)
@@ -92,10 +94,11 @@ def tidy() -> None:
             node = compositor.find(scene, stage) if scene.is_editable else None
             if node is not None and not _is_wanted(stage, scene):
                 layer = scene.view_layers.get(stamps.field(node, "depth_of", ""))
+                had_pass = stamps.field(node, "had_pass")
                 compositor.remove(scene, stage)
                 if layer is not None and not _depth_is_read(scene):
                     layer.use_pass_z = False
-                for layer in scene.view_layers:
+                for layer in () if had_pass else scene.view_layers:
                     if aov := layer.aovs.get(_pass_name(stage)):
                         layer.aovs.remove(aov)
 

@@ -1,88 +1,128 @@
 """Light gathered through cones, which each engine does in its own way and with the same result.
 
 A cone shows a light at full strength while that lies within its angle of its axis. So a cone around the
-normal is a band, and one around the mirror direction is a highlight.
+normal is a band, and one around the mirror direction is a highlight. The three bands are the parts of one
+vector, because EEVEE prepares each material in a time that grows faster than its number of nodes.
 """
 
-from collections.abc import Mapping, Sequence
-from functools import cache, reduce
+from functools import reduce
 from math import pi
 from typing import Any, NamedTuple
 
-from ...graph.groups import Graph, Port, group, label_of
-from ...graph.maths import dot, maximum, minimum, remap
+from ...graph import shading
+from ...graph.groups import group
+from ...graph.maths import T, dot, maximum, minimum, mix, remap, vector
 from ...graph.values import Float, Shader, Vector, apply, native
-from .controls import MOST_BANDS
+
+_HAIR = 1e-4
 
 
-class Cone(NamedTuple):
-    axis: Vector
-    angle: Float
-    blur: Float
-    """The angle over which it fades, inward from its edge."""
-    color: Vector
+class Cones(NamedTuple):
+    """Each cone is full within its inner angle, and fades out toward its outer one."""
+
+    normal: Vector
+    outer: Vector
+    inner: Vector
+    shares: Vector
+    """Of each band, from the shadow up. They add up to 1."""
+    mirror: Vector
+    glint_outer: Float
+    glint_inner: Float
 
 
-# One for each lit band, and the highlight.
-_NAMES = [[f"{field}_{number + 1}" for field in Cone._fields] for number in range(MOST_BANDS)]
-PORTS = [
-    Port(name, label_of(name), kind)
-    for names in _NAMES
-    for name, kind in zip(names, Cone.__annotations__.values(), strict=True)
-]
+class Passed(NamedTuple):
+    """How much of one white light the cones pass."""
+
+    bands: Float
+    first_band: Float
+    glint: Float
 
 
-def as_inputs(cones: Sequence[Cone]) -> dict[str, Any]:
-    return dict(zip((port.name for port in PORTS), (value for cone in cones for value in cone), strict=True))
+class Gathered(NamedTuple):
+    """The same in colour, summed over lights."""
+
+    bands: Vector
+    first_band: Vector
+    glint: Vector
 
 
-def add_shaders(*shaders: Shader) -> Shader:
-    return reduce(lambda a, b: Shader(native("ShaderNodeAddShader", {0: a, 1: b})), shaders)
+class Paint(NamedTuple):
+    lit: Vector
+    eraser: Vector
+    """Laid over the first band, it takes the shadow's strokes out of the light."""
+    shine: Vector
+
+    def under(self, light: Passed | Gathered) -> Vector:
+        return self.lit * light.bands + (self.eraser * light.first_band + self.shine * light.glint)
 
 
-def _sky_share(angle: Float) -> Float:
+def inner_angle(outer: T, blur: Float) -> T:
+    return minimum(maximum(outer - blur, 0.0), outer - _HAIR)  # type: ignore[return-value]
+
+
+class Bands(NamedTuple):
+    outer: Vector
+    inner: Vector
+    shares: Vector
+
+
+@group("Toon Bands")
+def bands(tones: Float, edge: Float, width: Float, blur: Float, midtone: Float) -> Bands:
+    """The cones of up to three lit tones."""
+    first = mix(1.0, midtone, tones > 2.5)
+    rest = (1 - first) / (tones - 2)
+    outer = maximum(width * (0.0, -1.0, -2.0) + edge, 0.01)
+    return Bands(outer, inner_angle(outer, blur), vector(first, rest, rest * (tones > 3.5)))
+
+
+@group("Toon Cones")
+def passed(
+    direction: Vector, normal: Vector, outer: Vector, inner: Vector, shares: Vector, mirror: Vector,
+    glint_outer: Float, glint_inner: Float,
+) -> Passed:  # fmt: skip
+    """What the cones pass of a white light from one direction."""
+    inputs = {6: apply("arccosine", dot(normal, direction)), 7: outer, 8: inner}
+    within = Vector(native("ShaderNodeMapRange", inputs, data_type="FLOAT_VECTOR"), 1)
+    glint = remap(apply("arccosine", dot(mirror, direction)), glint_outer, glint_inner)
+    return Passed(dot(within, shares), within.x, glint)
+
+
+def _sky_share(angle: T) -> T:
     """How much of an even sky a cone gathers, where a matte surface gathers 1."""
     return apply("cosine", angle) * -2.0 + 2.0
 
 
-@group("Toon Cone Sky")
-def _with_sky(total: Vector, angle: Float, blur: Float, color: Vector) -> Vector:
-    return color * _sky_share(angle - minimum(blur, angle) * 0.5) + total
+@group("Toon Cones Under the Sky")
+def _under_sky(outer: Vector, inner: Vector, shares: Vector, glint_outer: Float, glint_inner: Float) -> Passed:
+    """What the cones pass of an even white sky."""
+    each = _sky_share((outer + inner) * 0.5)
+    return Passed(dot(each, shares), each.x, _sky_share((glint_outer + glint_inner) * 0.5))
 
 
-def sky_gathered(cones: Sequence[Cone]) -> Vector:
-    """The colour that the cones show under an even white sky."""
-    total: Any = (0.0, 0.0, 0.0)
-    for cone in cones:
-        total = _with_sky(total, cone.angle, cone.blur, cone.color)
-    return total
+def under_sky(cones: Cones) -> Passed:
+    return _under_sky(cones.outer, cones.inner, cones.shares, cones.glint_outer, cones.glint_inner)
 
 
 @group("Toon Cone for Cycles")
-def _toon_bsdf(axis: Vector, angle: Float, blur: Float, color: Vector) -> Shader:
+def _toon_bsdf(axis: Vector, outer: Float, inner: Float, color: Vector) -> Shader:
     """Always the diffuse kind, because a fire's light hides from glossy rays."""
-    size = maximum(angle - blur, 0.0)
-    inputs = {"Color": color * _sky_share(angle), "Size": size * (2 / pi), "Smooth": (angle - size) * (2 / pi)}
+    inputs = {"Color": color * _sky_share(outer), "Size": inner * (2 / pi), "Smooth": (outer - inner) * (2 / pi)}
     return Shader(native("ShaderNodeBsdfToon", inputs | {"Normal": axis}, component="DIFFUSE"))
 
 
-def in_cycles(cones: Sequence[Cone]) -> Shader:
-    return add_shaders(*(_toon_bsdf(*cone) for cone in cones))
+def in_cycles(cones: Cones, paint: Paint) -> Shader:
+    shaders = [_toon_bsdf(cones.mirror, cones.glint_outer, cones.glint_inner, paint.shine)]
+    for axis in "xyz":
+        outer, inner, share = (getattr(part, axis) for part in (cones.outer, cones.inner, cones.shares))
+        color: Any = paint.lit * share
+        shaders.append(_toon_bsdf(cones.normal, outer, inner, color + paint.eraser if axis == "x" else color))
+    return reduce(shading.add_shader, shaders)
 
 
-@cache
-def _passing() -> Graph:
-    def body(inputs: dict[str, Any]) -> dict[str, Vector]:
-        colors = []
-        for cone in (Cone(*map(inputs.__getitem__, names)) for names in _NAMES):
-            depth = cone.angle - apply("arccosine", dot(cone.axis, inputs["direction"]))
-            colors.append(cone.color * remap(depth, 0.0, maximum(minimum(cone.blur, cone.angle), 1e-4)))
-        return {"Color": reduce(Vector.__add__, colors)}
-
-    ports = [Port("direction", "Direction", Vector), *PORTS]
-    return Graph("Toon Cones", "The colour that the cones show for a white light from one direction", ports, body)
-
-
-def passed(inputs: Mapping[str, Any], direction: Vector) -> Vector:
-    """`inputs` are the cones, by the names of `PORTS`."""
-    return _passing()(direction=direction, **inputs)["Color"]
+@group("Toon Cones Sum")
+def added(
+    bands: Vector, first_band: Vector, glint: Vector, light: Vector, band_part: Float, first_part: Float,
+    glint_part: Float,
+) -> Gathered:  # fmt: skip
+    """Adds one light, and what the cones pass of it."""
+    return Gathered(light * band_part + bands, light * first_part + first_band, light * glint_part + glint)

@@ -2,14 +2,12 @@
 
 from math import radians
 
-from ..controls import Choice, Color, Controls, Integer, Number, Option, Picture
+from ..controls import Choice, Color, Controls, Integer, Number, Option, Picture, Scope
 from .matcaps import MATCAPS
-
-MOST_BANDS = 4
 
 
 class ToonControls(Controls):
-    bands = Integer(3, 2, MOST_BANDS, "How many flat tones there are, counting the shadow")
+    bands = Integer(3, 2, 4, "How many flat tones there are, counting the shadow")
     shadow_color = Color((0.14, 0.16, 0.36), "Tint and brightness of the shadow")
     softness = Number(0, 0, 1, "Blur of the edges between tones")
     brightness = Number(0.7, 0, 4, "How strongly the scene's lights and sky show")
@@ -25,6 +23,11 @@ class ToonControls(Controls):
     darkness = Number(0.75, 0, 1, "How far the shadow dims when no sun shines, as by torchlight", "Bands")
     rings = Number(1, 0, 1, "Turns the smooth falloff of lamps and torches into flat rings", "Bands")
     hard_firelight = Option(True, "Shrink the lights of the scene's fires to points, for hard shadows", "Bands")
+    eevee_light = Choice(
+        ("measured", "listed"),
+        "How EEVEE finds the light. Listed is several times faster, but needs a plain sky and no ray tracing",
+        "Bands", scope=Scope.SHOT,
+    )  # fmt: skip
 
     lift = Number(0, 0, 1, "Brightens dark colours and calms busy textures, as paint does", "Textures")
     detail = Number(0.6, 0, 1, "How much of the normal map shapes the bands", "Textures")

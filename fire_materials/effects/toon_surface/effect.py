@@ -6,22 +6,21 @@ from typing import Any
 
 import bpy
 
-from ...errors import FireMaterialsError
 from ...graph.groups import Graph
-from ...scene import parts, settings, stamps
+from ...scene import parts, settings
 from ...scene.stage import Stage
-from ...scene.transaction import assign, atomic
+from ...scene.transaction import atomic, when_settled
+from ...scene.wrapping.holders import modifier_inputs
 from ..base import Action, AddButton, in_scene
 from ..controls import Control
 from ..surface import SurfaceEffect
-from . import firelight, lamps, outline, rings, shader, unmixing
+from . import feed, firelight, lamps, outline, shader
 from .controls import ToonControls
 from .stage import still_life
 
 _INK = ("outline_width", "outline_color")
 _BOUNCES_FOR_OUTLINES = 64
-# Listing the lights anew for each fire of a crowd would make adding them slow.
-_MOST_FOLLOWED = 48
+_LISTING = "listing"
 
 
 class ToonSurface(SurfaceEffect):
@@ -49,13 +48,19 @@ class ToonSurface(SurfaceEffect):
 
     @classmethod
     def record(cls, options: Mapping[str, Any]) -> Graph:
-        return shader.graph(options)
+        matcap = cls.controls.declared["matcap_image"].recorded(options["matcap_image"]) or options["matcap"]
+        listing = options.get(_LISTING) or feed.Listing.of(lamps.listed_for(()))
+        return shader.graph(matcap, options["eevee_light"], listing)
 
     def attach(self, objects: Iterable[Any]) -> None:
         targets = list(objects)
         # First, because changing the layer later makes Blender revisit every material that has it.
         self._list_lights(targets + self.objects)
         super().attach(targets)
+
+    def restructure(self, options: dict[str, Any]) -> None:
+        self._list_lights(self.objects, options)
+        self.fit()
 
     def fit(self) -> None:
         self._fit_outline([item for item in self.objects if item.is_editable] if self["outline"] else [])
@@ -68,16 +73,15 @@ class ToonSurface(SurfaceEffect):
 
     def read_lights(self) -> None:
         """Lists the scene's lights again, after some were added."""
-        self._editable()
         self.notes = []
-        with atomic():
+        with self.editing(), atomic():
             self._list_lights(self.objects)
             self.fit()
         parts.sweep()
 
     def follow_lights(self) -> list[str]:
         shown = not set(self.objects).isdisjoint(bpy.context.scene.objects)  # type: ignore[union-attr]
-        if len(bpy.data.lights) > _MOST_FOLLOWED or not self._has_stale_lights() or not shown:
+        if len(bpy.data.lights) > lamps.MOST_WATCHED or not self._has_stale_lights() or not shown:
             return []
         self.read_lights()
         return self.notes
@@ -91,6 +95,7 @@ class ToonSurface(SurfaceEffect):
         for scene in bpy.data.scenes:
             self._release_fires(scene)
         super().dismantle()
+        when_settled(feed.sweep)
 
     def shows(self, control: Control[Any]) -> bool:
         if control.name == "matcap":
@@ -101,24 +106,20 @@ class ToonSurface(SurfaceEffect):
         return super().status() + ["Lights changed: read them again"] * self._has_stale_lights()
 
     def _has_stale_lights(self) -> bool:
-        node = self._node_with("Gain")
-        return node is not None and stamps.field(node.node_tree, "lights") != lamps.census()
+        tree = self._lights_group()
+        return tree is not None and not feed.is_current(tree, bpy.context.scene)
 
-    def _node_with(self, output: str) -> Any:
+    def _lights_group(self) -> Any:
         front = self.layer.front
         nodes = front.node_tree.nodes if front else ()
-        return next((node for node in nodes if node.type == "GROUP" and output in node.outputs), None)
+        return next((node.node_tree for node in nodes if node.type == "GROUP" and "Gain" in node.outputs), None)
 
-    def _list_lights(self, objects: list[Any]) -> None:
-        listed = lamps.strongest(lamps.in_scene(), objects)
-        for output, graph in (("Gain", rings.graph(listed)), ("Trust", unmixing.graph(listed))):
-            node = self._node_with(output)
-            if node is None:
-                raise FireMaterialsError(
-                    f"{self.name!r} no longer has its node {graph.name}. Remove it and add it again."
-                )
-            assign(node, "node_tree", lamps.build(graph, listed))
-            node.node_tree[stamps.KEY]["lights"] = lamps.census()
+    def _list_lights(self, objects: list[Any], options: Mapping[str, Any] = {}) -> None:
+        listed, before = lamps.listed_for(objects), self._lights_group()
+        self.set_options({**options, _LISTING: feed.Listing.of(listed)})
+        if self._lights_group() != before:
+            when_settled(feed.sweep)
+        feed.follow(self._lights_group(), bpy.context.scene, listed)
 
     def _release_fires(self, scene: Any) -> None:
         others = (other for other in in_scene(scene) if other.type == self.type and other != self)
@@ -126,6 +127,8 @@ class ToonSurface(SurfaceEffect):
             firelight.restore(scene)
 
     def _fit_outline(self, objects: list[Any]) -> None:
+        # A stack is see-through, and its material changes with its pattern.
+        objects = [item for item in objects if not modifier_inputs(item)]
         tree = None
         if objects:
             slots = {name: self._required_slot(self.controls.declared[name]) for name in _INK}

@@ -1,6 +1,6 @@
 """The toon layer: a flat shadow colour, and cones of light on top of it."""
 
-from collections.abc import Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from ...graph import shading
@@ -9,10 +9,12 @@ from ...graph.maths import T, dot, length, maximum, minimum, mix, mix_vector, no
 from ...graph.sources import UserImage
 from ...graph.values import Float, Shader, Vector, apply, native, section
 from ...scene.wrapping import ports
-from . import cones, eevee, matcaps, rings
-from .cones import Cone, add_shaders
-from .controls import MOST_BANDS, ToonControls
+from . import cones, matcaps
+from .cones import Cones, Paint
+from .controls import ToonControls
+from .feed import Listing
 from .hatching import strokes
+from .lighting import Lighting
 
 _CHANNELS = (
     "shader",
@@ -32,9 +34,15 @@ _SKY = 1.4
 _UNSAMPLED_STRENGTH = 0.01
 
 
+def _only_if(value: T, amount: Float) -> T:
+    """Their product. At a fixed 0 the value's nodes are dropped: by Cycles 4.5 for the product, by 5.2 for the mix."""
+    mixed: Any = mix_vector if isinstance(value, Vector) else mix
+    return mixed(0.0, value * amount, amount > 0)
+
+
 def _fade_in(factor: T, amount: Float) -> T:
-    """From 1 to the factor. At an amount of 0 Cycles 4.5 drops the factor's nodes, which it keeps behind a Mix."""
-    return 1 - (1 - factor) * amount  # type: ignore[return-value]
+    """From 1 to the factor."""
+    return _only_if(factor - 1, amount) + 1
 
 
 @group("Toon Rim")
@@ -46,41 +54,30 @@ def _rim(width: Float, softness: Float) -> Float:
     return remap(reach, 0.0, softness * width + 1e-4) * is_curved * (width > 0)
 
 
-class Band(NamedTuple):
-    angle: Float
-    color: Vector
-
-
-@group("Toon Band")
-def _band(number: Float, bands: Float, edge: Float, width: Float, midtone: Float, color: Vector) -> Band:
-    """The cone of one lit tone, numbered from the shadow. Their colours add up to the whole."""
-    first = mix(1.0, midtone, bands > 2.5)
-    share = mix(first, (1 - first) / (bands - 2), number) * (number < bands - 1.5)
-    return Band(maximum(edge - number * width, 0.01), color * share)
-
-
 class Glint(NamedTuple):
-    axis: Vector
-    angle: Float
-    color: Vector
+    mirror: Vector
+    outer: Float
+    inner: Float
+    strength: Float
 
 
 @group("Toon Highlight")
-def _highlight(normal: Vector, roughness: Float, size: Float, hatching: Float, stroke: Float, color: Vector) -> Glint:
+def _highlight(normal: Vector, roughness: Float, size: Float, softness: Float, hatching: Float, stroke: Float) -> Glint:
     """The cone around the mirror direction. It widens and dims with roughness."""
-    axis = apply("reflect", -shading.surface("Incoming"), normal)
+    mirror = apply("reflect", -shading.surface("Incoming"), normal)
     angle = (roughness * 0.45 + 0.1) * size * _fade_in(stroke * 2.6 - 0.35, hatching)
     gloss = saturate((0.85 - roughness) / 0.7)
     strength = gloss * gloss * (3 - gloss * 2)
     # Where roughness is one high number, the last factor lets Cycles drop the strokes' nodes.
-    return Glint(axis, minimum(maximum(angle, 0.0), 1.5) * (strength > 0), color * strength)
+    outer = minimum(maximum(angle, 0.0), 1.5) * (strength > 0)
+    return Glint(mirror, outer, cones.inner_angle(outer, outer * softness), strength)
 
 
 @group("Toon Finish")
 def _finished(lit: Shader, glow: Shader, alpha: Float, original: Shader, is_toon: Float) -> Shader:
     """Glass, and other shaders that are no lit surface, stay as they are."""
     return shading.mix_shader(
-        original, shading.mix_shader(shading.transparent(), add_shaders(lit, glow), alpha), is_toon
+        original, shading.mix_shader(shading.transparent(), shading.add_shader(lit, glow), alpha), is_toon
     )
 
 
@@ -99,7 +96,6 @@ def _lifted(color: Vector, lift: Float) -> Vector:
 class Shadow(NamedTuple):
     color: Vector
     eraser: Vector
-    """Added to the first band, it takes the shadow's strokes out of the light."""
 
 
 @group("Toon Shadow")
@@ -109,7 +105,7 @@ def _shadow(color: Vector, darkness: Float, daylight: Float, level: Float, strok
     return Shadow(dimmed - ink, ink / maximum(level, 0.05) * (level > 0.002))
 
 
-def _body(inputs: dict[str, Any], matcap: str | UserImage) -> dict[str, Any]:
+def _body(inputs: dict[str, Any], matcap: str | UserImage, method: str, listing: Listing) -> dict[str, Any]:
     c = ToonControls(inputs)
     with section("Surface"):
         normal = normalize(mix_vector(shading.surface("Normal"), inputs["normal"], c.detail))
@@ -117,38 +113,42 @@ def _body(inputs: dict[str, Any], matcap: str | UserImage) -> dict[str, Any]:
         color = _lifted(inputs["color"], c.lift) * _fade_in(matcaps.reflection(matcap, normal, c.softness), metallic)
         rim = (color * 0.8 + 0.2) * c.rim_color * (_rim(c.rim_width, c.softness) * c.rim)
         stroke = strokes(c.hatch_lines, c.hatch_angle)
-        edge = c.terminator - stroke * (c.shadow_hatching * _LONGEST_STROKE)
-        blur = c.softness * _WIDEST_BLUR
-    with section("Lights and shadow"):
-        scene = rings.graph()(normal=normal, reach=apply("cosine", edge), rings=c.rings, softness=c.softness)
-        gain = scene["Gain"] * c.brightness
-        tinted = (rim * c.rim_in_shadow + color) * c.shadow_color
-        shadow = _shadow(tinted, c.darkness, scene["Daylight"], scene["Level"], stroke, c.shadow_hatching)
     with section("Cones"):
-        lit = (color + rim) * gain
-        bands = [_band(number, c.bands, edge, c.band_width, c.midtone, lit) for number in range(MOST_BANDS - 1)]  # type: ignore[arg-type]
-        bands[0] = Band(edge, bands[0].color + shadow.eraser)
-        shine = mix_vector(color * 0.6 + 0.4, color, metallic * 0.6) * c.highlight_color * (gain * c.highlight)
-        glint = _highlight(normal, inputs["roughness"], c.highlight_size, c.highlight_hatching, stroke, shine)
-        gathering = [Cone(normal, band.angle, blur, band.color) for band in bands]
-        gathering.append(Cone(glint.axis, glint.angle, glint.angle * c.softness, glint.color))
+        edge = c.terminator - _only_if(stroke, c.shadow_hatching) * _LONGEST_STROKE
+        bands = cones.bands(c.bands, edge, c.band_width, c.softness * _WIDEST_BLUR, c.midtone)
+        glint = _highlight(normal, inputs["roughness"], c.highlight_size, c.softness, c.highlight_hatching, stroke)
+        gathering = Cones(normal, *bands, glint.mirror, glint.outer, glint.inner)
+        lit, shine = color + rim, mix_vector(color * 0.6 + 0.4, color, metallic * 0.6) * c.highlight_color
+        shine = shine * (glint.strength * c.highlight)
+    with section("Lights and shadow"):
+        given = {"reach": apply("cosine", edge), "rings": c.rings, "softness": c.softness}
+        scene = Lighting(listing, method, gathering, shine=length(shine) / length(lit), **given)
+        gain = scene.gain * c.brightness
+        tinted = (rim * c.rim_in_shadow + color) * c.shadow_color
+        shadow = _shadow(tinted, c.darkness, scene.daylight, scene.level, stroke, c.shadow_hatching)
+        paint = Paint(lit * gain, shadow.eraser, shine * gain)
     with section("Even sky"):
         # The cones gather the sky too, and would print their rings and strokes on the shadow.
-        sky = cones.sky_gathered(gathering)
-        unlit = maximum(scene["Sky"] * (color * (c.brightness * _SKY) - sky) + shadow.color, 0.0)
-    with section("Engines"):
-        flat = _flat(unlit)
-        # To a bounced ray it looks like the sky that it hides, so that bands stay flat and free of grain.
-        cycles = shading.mix_shader(
-            add_shaders(flat, cones.in_cycles(gathering)), _flat(scene["Sky"]), shading.light_path("Is Diffuse Ray")
+        sky_gathered = paint.under(cones.under_sky(gathering))
+        even = scene.sky * (color * (c.brightness * _SKY)) + shadow.color
+    with section("Cycles"):
+        banded = shading.add_shader(
+            _flat(maximum(even - scene.sky * sky_gathered, 0.0)), cones.in_cycles(gathering, paint)
         )
-        measured = add_shaders(flat, eevee.gather(gathering, sky, normal))
-        glow = shading.emission(inputs["emission_color"], inputs["emission_strength"])
-        rest = (glow, inputs["alpha"], inputs["shader"], maximum(inputs["plain"], inputs["metallic"]))
-        return {"Shader": _finished(cycles, *rest), "EEVEE Shader": _finished(measured, *rest)}
+        # To a bounced ray it looks like the sky that it hides, so that bands stay flat and free of grain.
+        cycles = shading.mix_shader(banded, _flat(scene.sky), shading.light_path("Is Diffuse Ray"))
+    with section("EEVEE"):
+        light = scene.in_eevee(paint, sky_gathered)
+        eevee = shading.emission(maximum(even - scene.sky * light.sky, 0.0) + light.emission, 1.0)
+        eevee = shading.add_shader(eevee, light.surface) if light.surface is not None else eevee
+    glow = shading.emission(inputs["emission_color"], inputs["emission_strength"])
+    rest = (glow, inputs["alpha"], inputs["shader"], maximum(inputs["plain"], inputs["metallic"]))
+    return {"Shader": _finished(cycles, *rest), "EEVEE Shader": _finished(eevee, *rest)}
 
 
-def graph(options: Mapping[str, Any]) -> Graph:
-    matcap = ToonControls.declared["matcap_image"].recorded(options["matcap_image"]) or options["matcap"]
+@cache
+def graph(matcap: str | UserImage, method: str, listing: Listing) -> Graph:
     inputs = [*ports(*_CHANNELS), *ToonControls.ports("")]
-    return Graph("Toon Shader", "Cel shading of a material's inputs", inputs, lambda given: _body(given, matcap))
+    return Graph(
+        "Toon Shader", "Cel shading of a material's inputs", inputs, lambda given: _body(given, matcap, method, listing)
+    )

@@ -5,104 +5,62 @@ squares finds how much of each is out of shadow: exactly, for up to three.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...graph.groups import Graph, Port, group
-from ...graph.maths import cross, dot, length, maximum, remap, vector
+from ...graph.groups import group
+from ...graph.maths import dot, length, maximum, remap, vector
 from ...graph.values import Float, Vector, section
-from . import cones, lamps
-from .lamps import Lamp
-
-TILT = 0.08
-"""How far the normal is tilted to measure the sum. Below the cosine of the widest terminator."""
+from . import cones, least_squares
+from .cones import Cones, Gathered
+from .feed import Ray
+from .measuring import TILT
 
 _DAMPING = 0.002
-_PORTS = [*(Port(n, n.title(), Vector) for n in ("normal", "tangent", "measured", "matte")), *cones.PORTS]
 
 
 @group("Toon Light Response")
-def _response(direction: Vector, normal: Vector, tangent: Vector) -> Vector:
+def _response(direction: Vector, normal: Vector, across: Vector, along: Vector) -> Vector:
     """What a light of level 1 would measure."""
-    tilts = vector(0.0, dot(direction, tangent), dot(direction, cross(normal, tangent)))
-    readings = maximum(tilts * TILT + dot(direction, normal), 0.0)
-    return (readings - readings.x * (0.0, 1.0, 1.0)) * (1.0, 1 / TILT, 1 / TILT)
+    readings = maximum(vector(dot(direction, normal), dot(direction, across), dot(direction, along)), 0.0)
+    return readings * (1.0, 1 / TILT, 1 / TILT) + readings.x * (0.0, -1 / TILT, -1 / TILT)
 
 
-class Moments(NamedTuple):
-    """The sum with no shadows, and the rows of the normal equations."""
-
-    whole: Vector
-    row_x: Vector
-    row_y: Vector
-    row_z: Vector
-
-
-@group("Toon Light Moments")
-def _gathered(whole: Vector, row_x: Vector, row_y: Vector, row_z: Vector, response: Vector, level: Float) -> Moments:
-    part = response * level
-    return Moments(whole + part, part * response.x + row_x, part * response.y + row_y, part * response.z + row_z)
-
-
-class Solution(NamedTuple):
-    mean: Float
-    slope: Vector
-
-
-@group("Toon Light Solve")
-def _solved(whole: Vector, row_x: Vector, row_y: Vector, row_z: Vector, measured: Vector) -> Solution:
-    """A light shows by the mean, plus the slope along its response."""
-    scale = 1 / (row_x.x + row_y.y + row_z.z)
-    a = row_x * scale + (_DAMPING, 0.0, 0.0)
-    b = row_y * scale + (0.0, _DAMPING, 0.0)
-    c = row_z * scale + (0.0, 0.0, _DAMPING)
-    mean = measured.x / whole.x
-    rest, first = (measured - whole * mean) * scale, cross(b, c)
-    return Solution(mean, vector(dot(rest, first), dot(rest, cross(c, a)), dot(rest, cross(a, b))) / dot(a, first))
-
-
-class Sums(NamedTuple):
+class Share(NamedTuple):
     explained: Vector
     matte: Vector
-    color: Vector
+    light: Vector
 
 
 @group("Toon Light Share")
 def _shared(
-    explained: Vector,
-    matte: Vector,
-    color: Vector,
-    mean: Float,
-    slope: Vector,
-    response: Vector,
-    level: Float,
-    tint: Vector,
-    passed: Vector,
-) -> Sums:
+    explained: Vector, matte: Vector, mean: Float, slope: Vector, response: Vector, level: Float, tint: Vector
+) -> Share:
+    """A light shows by the mean, plus the slope along its response."""
     shown = maximum(dot(slope, response) + mean, 0.0) * level
     light = tint * shown
-    return Sums(response * shown + explained, light * response.x + matte, light * passed + color)
+    return Share(response * shown + explained, light * response.x + matte, light)
 
 
-def graph(listed: Sequence[Lamp] = ()) -> Graph:
-    """Its Trust is 0 where the listed lights do not explain the measurement."""
+class Unmixed(NamedTuple):
+    gathered: Gathered
+    matte: Vector
+    """What these lights would give a white matte surface."""
+    trust: Float
+    """0 where they do not explain the measurement."""
 
-    def body(inputs: dict[str, Any]) -> dict[str, Any]:
+
+def unmixed(rays: Sequence[Ray], gathering: Cones, across: Vector, along: Vector, measured: Vector) -> Unmixed:
+    with section("What each light would give"):
         zero = vector()
-        if len(listed) < 2:
-            return {"Color": zero, "Trust": zero.x}
-        moments, sums, lights = Moments(zero, zero, zero, zero), Sums(zero, zero, zero), []
-        with section("What each light would give"):
-            for ray in map(lamps.ray, listed):
-                response = _response(ray.direction, inputs["normal"], inputs["tangent"])
-                moments = _gathered(*moments, response, ray.level)
-                lights.append((ray, response))
-        solution = _solved(*moments, inputs["measured"])
-        with section("What each light gives"):
-            for ray, response in lights:
-                passed = cones.passed({port.name: inputs[port.name] for port in cones.PORTS}, ray.direction)
-                sums = _shared(*sums, *solution, response, ray.level, ray.tint, passed)
-        misfit = length(sums.explained - inputs["measured"]) / length(inputs["measured"])
-        # The measured colour has the last word, for lights with a temperature or nodes.
-        return {"Color": sums.color * (inputs["matte"] / sums.matte), "Trust": remap(misfit, 0.15, 0.3, 1.0, 0.0)}
-
-    return lamps.driven_graph("Toon Lights for EEVEE", "Tells the scene's lights apart", _PORTS, body)
+        moments = least_squares.Moments(zero, zero, zero, zero)
+        responses = [_response(ray.direction, gathering.normal, across, along) for ray in rays]
+        for ray, response in zip(rays, responses, strict=True):
+            moments = least_squares.added(*moments, response, ray.level)
+        mean = measured.x / moments.total.x
+        slope = least_squares.solved(*moments[1:], measured - moments.total * mean, _DAMPING)  # type: ignore[call-arg]
+    with section("What each light gives"):
+        explained, matte, gathered = zero, zero, Gathered(zero, zero, zero)
+        for ray, response in zip(rays, responses, strict=True):
+            explained, matte, light = _shared(explained, matte, mean, slope, response, ray.level, ray.tint)
+            gathered = cones.added(*gathered, light, *cones.passed(ray.direction, *gathering))
+        return Unmixed(gathered, matte, remap(length(explained - measured) / length(measured), 0.15, 0.3, 1.0, 0.0))

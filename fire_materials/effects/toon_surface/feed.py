@@ -1,0 +1,212 @@
+"""Feeds the listed lights to the shader: their places, strengths and colours, and the sky's.
+
+A driver inside a node tree makes EEVEE prepare every material that uses the tree again, which would slow
+playback to a crawl beside a flickering torch. So what changes from frame to frame is driven on a record: an
+empty node group that the scene points to, read through View Layer attributes. On the scene itself the drivers
+would close a cycle, since a fire's light reads the frame rate.
+
+There can be few attributes, as the time that Mesa takes to compile a
+shader doubles with each. They hold every strength, and the places of the first few lights.
+"""
+
+from collections.abc import Sequence
+from math import pi
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import bpy
+
+from ...graph import shading
+from ...graph.groups import group
+from ...graph.maths import dot, normalize
+from ...graph.values import Float, Vector, native
+from ...scene import drivers, parts, stamps
+from ...scene.drivers import Source
+from ...scene.transaction import on_failure, when_settled
+from . import lamps
+from .lamps import Lamp
+
+_RECORDS = f"{stamps.KEY}_lights"
+_PLACES_RECORDED = 3
+_ROW = 4
+_BOOKKEEPING = {"format", "frame"}
+_TICK = f'["{_RECORDS}"]["frame"]'
+
+
+class Listing(NamedTuple):
+    """All that a graph needs to know of the listed lights."""
+
+    key: str
+    kinds: tuple[str, ...]
+
+    @classmethod
+    def of(cls, listed: Sequence[Lamp]) -> "Listing":
+        names = repr([(lamp.owner.name_full, lamp.light.name_full, _axis(lamp)) for lamp in listed])
+        return cls(f"{crc32(names.encode()):08x}", tuple(lamp.light.type for lamp in listed))
+
+    def path(self, row: int) -> str:
+        return f'["{_RECORDS}"]["{self.key}"]["{row}"]'
+
+
+def _strength_cell(number: int) -> tuple[int, int]:
+    """The row and column of the record. The first rows begin with a place."""
+    if number < _PLACES_RECORDED:
+        return number, _ROW - 1
+    row, column = divmod(number - _PLACES_RECORDED, _ROW)
+    return _PLACES_RECORDED + row, column
+
+
+class Ray(NamedTuple):
+    kind: str
+    direction: Vector
+    level: Float
+    """How bright it makes a white surface that faces it."""
+    strength: Float
+    """The same from 1 m away."""
+    tint: Vector
+
+
+class Arrival(NamedTuple):
+    direction: Vector
+    level: Float
+
+
+@group("Toon Lamp")
+def _arrival(place: Vector, strength: Float, position: Vector) -> Arrival:
+    """A lamp's light where it reaches a point."""
+    path = place - position
+    return Arrival(normalize(path), strength / dot(path, path))
+
+
+def _driven(name: str) -> Vector:
+    return Vector(native("ShaderNodeCombineXYZ", name=name, label=name))
+
+
+def sky() -> Vector:
+    return _driven("Sky")
+
+
+def rays(listing: Listing) -> list[Ray]:
+    """Records the nodes that `follow` feeds. In a scene with no such record every light is out."""
+    rows: dict[int, tuple[Vector, Float]] = {}
+    found, position = [], shading.surface("Position")
+    for number, kind in enumerate(listing.kinds):
+        row, column = _strength_cell(number)
+        if row not in rows:
+            node = shading.attribute(listing.path(row), "VIEW_LAYER")
+            rows[row] = Vector(node, "Vector"), Float(node, "Alpha")
+        three, last = rows[row]
+        strength = (three.x, three.y, three.z, last)[column]
+        place = three if number < _PLACES_RECORDED else _driven(f"Place {number + 1}")
+        direction, level = (normalize(place), strength) if kind == "SUN" else _arrival(place, strength, position)
+        found.append(Ray(kind, direction, level, strength, _driven(f"Tint {number + 1}")))
+    return found
+
+
+def follow(tree: Any, scene: Any, listed: Sequence[Lamp]) -> None:
+    """Gives a group made with `rays` and `sky` its drivers, and the scene a record for it."""
+    listing = Listing.of(listed)
+    tree[stamps.KEY].update({"lights": lamps.census(), "listing": listing.key if listed else ""})
+    tree.animation_data_clear()
+    _follow_sky(tree.nodes["Sky"], scene.world)
+    record = _new_record(scene, listing) if listed else None
+    for number, lamp in enumerate(listed):
+        row, column = _strength_cell(number)
+        drivers.drive(record, f'["{row}"]', *_strength(lamp), column)
+        # A graph leaves out what it has no use for.
+        place, tint = (tree.nodes.get(f"{name} {number + 1}") for name in ("Place", "Tint"))
+        for axis in range(3):
+            if number < _PLACES_RECORDED:
+                drivers.drive(record, f'["{row}"]', *_place(lamp, axis), axis)
+            elif place:
+                drivers.drive(place.inputs[axis], "default_value", *_place(lamp, axis))
+            if tint:
+                _follow_tint(tint.inputs[axis], lamp, axis)
+
+
+def _new_record(scene: Any, listing: Listing) -> Any:
+    record = parts.part(bpy.data.node_groups.new(".Toon Light Record", "ShaderNodeTree"))  # type: ignore[arg-type]
+    for number in range(len(listing.kinds)):
+        record[str(_strength_cell(number)[0])] = [0.0] * _ROW
+    before = dict(scene.get(_RECORDS, {}))
+    on_failure(lambda: _keep(scene, before))
+    scene[_RECORDS] = before | {"format": stamps.FORMAT, "frame": 0.0, listing.key: record}
+    if before:
+        when_settled(sweep)
+    # Cycles' persistent data reads attributes again only if the scene has changed.
+    scene.driver_remove(_TICK)
+    drivers.drive(scene, _TICK, "frame", {})
+    return record
+
+
+def is_current(tree: Any, scene: Any) -> bool:
+    key = stamps.field(tree, "listing")
+    return stamps.field(tree, "lights") == lamps.census() and (not key or key in scene.get(_RECORDS, ()))
+
+
+def sweep() -> None:
+    """Takes out of the scenes each record that no toon surface reads."""
+    parts.sweep()
+    read = {*_BOOKKEEPING, *(stamps.field(tree, "listing") for tree in bpy.data.node_groups)}
+    for scene in bpy.data.scenes:
+        if scene.is_editable and _RECORDS in scene:
+            _keep(scene, {key: value for key, value in scene[_RECORDS].items() if key in read and value is not None})
+    parts.sweep()
+
+
+def _keep(scene: Any, records: dict[str, Any]) -> None:
+    if records.keys() - _BOOKKEEPING:
+        scene[_RECORDS] = records
+        return
+    scene.driver_remove(_TICK)
+    del scene[_RECORDS]
+    animation = scene.animation_data
+    if animation and not (animation.action or animation.drivers or animation.nla_tracks):
+        scene.animation_data_clear()
+
+
+def _axis(lamp: Lamp) -> tuple[float, ...]:
+    """A sun's direction or a lamp's place, in its owner's space."""
+    parts = (*lamp.offset.col[2].xyz, 0) if lamp.light.type == "SUN" else (*lamp.offset.translation, 1)
+    return tuple(round(part, 5) + 0.0 for part in parts)
+
+
+def _place(lamp: Lamp, axis: int) -> tuple[str, dict[str, Source]]:
+    sources = {f"m{column}": Source(lamp.owner, f"matrix_world[{column}][{axis}]") for column in range(4)}
+    return " + ".join(f"m{column} * {part:.5f}" for column, part in enumerate(_axis(lamp)) if part) or "0", sources
+
+
+def _colors(lamp: Lamp) -> dict[str, Source]:
+    return {name: Source(lamp.light, f"color[{index}]") for index, name in enumerate("rgb")}
+
+
+def _strength(lamp: Lamp) -> tuple[str, dict[str, Source]]:
+    sources = _colors(lamp) | {name: Source(lamp.light, name) for name in ("energy", "exposure")}
+    # A deleted light's drivers read 0 for everything, and so it must count as out.
+    sources |= {"hidden": Source(lamp.owner, "hide_render"), "exists": Source(lamp.owner, "matrix_world[3][3]")}
+    spread = 3 * (pi if lamp.light.type == "SUN" else 4 * pi * pi)
+    return f"max(energy, 0) * pow(2, exposure) * exists * (1 - hidden) * (r + g + b) / {spread:.5f}", sources
+
+
+def _follow_tint(socket: Any, lamp: Lamp, axis: int) -> None:
+    """A fire's stays as it is now, since its flicker would set a driver off. It only weighs lights that overlap."""
+    if lamp.is_fire:
+        socket.default_value = 3 * lamp.color[axis] / max(sum(lamp.color), 1e-6)
+    else:
+        drivers.drive(socket, "default_value", f"3 * {'rgb'[axis]} / max(r + g + b, 1e-6)", _colors(lamp))
+
+
+def _follow_sky(node: Any, world: Any) -> None:
+    """Only a sky of one colour can be followed."""
+    for socket in node.inputs:
+        socket.default_value = 0
+    output = world and world.node_tree and world.node_tree.get_output_node("CYCLES")
+    links = output.inputs["Surface"].links if output else ()
+    if not links or links[0].from_node.type != "BACKGROUND":
+        return
+    color, strength = links[0].from_node.inputs[:2]
+    if not (color.is_linked or strength.is_linked):
+        tint, scale = (f"world.node_tree.{socket.path_from_id('default_value')}" for socket in (color, strength))
+        for index in range(3):
+            sources = {"color": Source(None, f"{tint}[{index}]"), "strength": Source(None, scale)}
+            drivers.drive(node.inputs[index], "default_value", "color * strength", sources)
