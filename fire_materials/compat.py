@@ -65,9 +65,9 @@ COMPOSITOR_OUTPUT = "NodeGroupOutput" if IS_5 else "CompositorNodeComposite"
 COMPOSITOR_IS_EMBEDDED = not IS_5
 """In 4.5 the tree is part of the scene. It runs while `use_nodes` is on, and can never be deleted."""
 STRIP_MODIFIERS = IS_5
-PROBES_LOSE_SCENE_VALUES = IS_5
-"""EEVEE 5.2 reads no View Layer attribute while it cuts out a plane probe's picture. Its Scene Time node works
-there, but ignores time remapping."""
+SHADERS_HAVE_SCENE_TIME = IS_5
+"""That node ignores time remapping. Unlike the attribute frame_current, it lets EEVEE leave the material alone
+during playback."""
 
 
 def compositor_tree(scene: Any) -> Any:

@@ -7,6 +7,7 @@ import studio
 from studio import camera, covered, difference, overlap, render
 
 import fire_materials as fm
+from fire_materials import compat
 
 
 def watts(frame):
@@ -156,8 +157,38 @@ def test_a_plane_probe_reflects_the_flame_of_this_frame(scene):
     assert (picture[:48, :, :3].max(axis=2) < 0.1).sum() < 5
 
 
-def test_time_remapping_slows_the_flame(scene):
+def placed_fire():
     fm.add("toon_fire", light=False)
+
+
+def bare_material():
+    """Reads the scene's time, as puddles do, where a placed fire reads its object's."""
+    studio.plane(1, fm.material("toon_fire"), location=(0, 0, 0.5), rotation_euler=(1.57, 0, 0))
+
+
+@pytest.mark.parametrize("add", [placed_fire, bare_material])
+def test_persistent_data_follows_frames_and_subframes(scene, add, tmp_path):
+    add()
+    camera()
+    first, between, later = render(1), render(4.5), render(5)
+    assert 0 < difference(between, later) < difference(first, later)
+    scene.frame_end, scene.frame_step = 5, 4
+    scene.render.use_persistent_data, scene.render.filepath = True, str(tmp_path / "frame")
+    bpy.ops.render.render(animation=True)
+    assert difference(studio.read(tmp_path / "frame0005.exr"), later) < 1e-3 < difference(first, later)
+
+
+def test_without_variation_smoke_does_not_depend_on_the_name():
+    fire = fm.add("flame", smoke=True, light=False, variation=False)
+    camera(span=4)
+    before = render(9)
+    fire.object.name = "Another"
+    assert difference(render(9), before) == 0
+
+
+@pytest.mark.parametrize("add", [placed_fire, bare_material])
+def test_time_remapping_slows_the_flame(scene, add):
+    add()
     camera()
     expected = render(10)
     scene.render.frame_map_old, scene.render.frame_map_new = 100, 200
@@ -171,6 +202,8 @@ def test_playback_leaves_the_materials_of_fires_and_toon_surfaces_alone(scene):
     fm.add("flame", detail="auto").object.keyframe_insert("location")
     studio.sky((0.1, 0.1, 0.1))
     fm.add("toon_surface", target=studio.plane(), outline=True)
+    if compat.SHADERS_HAVE_SCENE_TIME:
+        fm.add("puddle", "rainstorm")
     scene.frame_set(2)
     touched = []
 

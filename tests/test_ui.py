@@ -5,6 +5,7 @@ import recording_layout
 import studio
 
 import fire_materials as fm
+from fire_materials.scene.checks import CHECKS
 from fire_materials.scene.stage import Stage
 from fire_materials.ui import menus, panels
 
@@ -71,6 +72,17 @@ def test_scene_check_names_each_problem_and_its_button_fixes_it(addon, scene):
     for check in ("BOUNCES", "VIEW", "MIRRORS"):
         addon.fix(check=check)
     assert "Nothing to fix" in recording_layout.draw(panels.FIRE_MATERIALS_PT_check).texts()
+
+
+def test_scene_check_offers_the_viewport_compositor_for_a_burn(scene):
+    check = CHECKS["COMPOSITOR"]
+    shading = next(a for a in bpy.context.screen.areas if a.type == "VIEW_3D").spaces[0].shading
+    shading.type = "MATERIAL"
+    assert not check.fails(scene, shading)
+    fm.add("screen_burn")
+    assert check.fails(scene, shading)
+    check.fix(scene, shading)
+    assert not check.fails(scene, shading)
 
 
 def test_add_panel_and_menus_offer_every_effect(addon):

@@ -90,6 +90,10 @@ class Effect(ABC):
         return 0
 
     @classmethod
+    def sweep_scenes(cls) -> None:  # noqa: B027
+        """Takes out of scenes what effects of this type left there, also those that went with their objects."""
+
+    @classmethod
     def on_object(cls, candidate: Any) -> Iterable[Self]:
         """Those to show when this object is active."""
         return [cls(candidate)] if stamps.field(candidate, "type") == cls.type else []
@@ -241,6 +245,8 @@ class Effect(ABC):
         """Deletes unused parts, and gives back the settings that no effect in a scene needs any more."""
         self.notes += wrapping.mend()
         parts.sweep()
+        for kind in registry.types().values():
+            kind.sweep_scenes()
         for scene in bpy.data.scenes:
             for setting in self.settings_used:
                 if settings.is_raised(scene, setting) and not any(

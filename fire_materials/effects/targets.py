@@ -39,7 +39,7 @@ def attach(
     steps = [partial(read, item, 1.0, 1.0) for item in objects]
     steps += [partial(_bone, bone.id_data, (float(number), 0.0, 0.0)) for number, bone in enumerate(bones)]
     tree = parts.Builder().group(_joined(steps, with_own=True), "GeometryNodeTree")
-    tree[stamps.KEY].update({"role": "targets", "carrier": carrier.name})
+    tree[stamps.KEY].update({"role": "targets", "carrier": carrier.name, "scatters": not while_visible})
     assign(modifier(carrier, "targets") or carrier.modifiers.new("Fire Targets", "NODES"), "node_group", tree)
     for node in _nodes(tree):
         target = node.inputs[0].default_value
@@ -107,9 +107,10 @@ def of(carrier: Any) -> list[Any]:
 
 
 def carriers_following(matches: Callable[[Any], bool]) -> Iterator[Any]:
-    """The objects that have a matching target. It runs on each redraw, so it visits all objects only after a rename."""
+    """Those that wrap a matching target. It runs on each redraw, so it visits all objects only after a rename."""
     for tree in bpy.data.node_groups:
-        if stamps.field(tree, "role") == "targets" and tree.users and any(map(matches, _objects(tree))):
+        wraps = stamps.field(tree, "role") == "targets" and not stamps.field(tree, "scatters")
+        if wraps and tree.users and any(map(matches, _objects(tree))):
             named = bpy.data.objects.get(stamps.field(tree, "carrier"))
             for item in chain([named] if named else [], bpy.data.objects):
                 if (holder := modifier(item, "targets")) and holder.node_group == tree:

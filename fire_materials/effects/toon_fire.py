@@ -67,7 +67,7 @@ def _mask(c: ToonControls, card: CardPoint, uv: Vector, swayed: Float) -> Float:
 def _flame(c: ToonControls, bare: bool) -> dict[str, Any]:
     with section("Time"):
         clock = Clock.of(c, on_object=not bare)
-        start = life.pattern_start(c, clock)
+        start = life.pattern_start(c.variation, clock)
         rates = vector(c.noise_1_speed * c.noise_1_scale.y, c.noise_2_speed * c.noise_2_scale.y, _WARP_RATE)
         rise = clock.cycles(-rates, start)
         drift = clock.cycles(c.drift * _DRIFT_RATES, start * 3.0, least=0.0)

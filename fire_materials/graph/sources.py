@@ -54,7 +54,7 @@ OBJECT_FRAME, OBJECT_FRAME_RATE = "fire_frame", "fire_frame_rate"
 def frame(*, of_object: bool = False) -> Float:
     """The current frame, with subframes and time remapping.
 
-    EEVEE prepares a material afresh on each frame if it reads the scene's, but not if it reads its object's.
+    EEVEE 4.5 prepares a material afresh on each frame if it reads the scene's, but not if it reads its object's.
     """
     return Float(Node("frame", {}, of_object=of_object))
 

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from .. import compat
 from . import compositing
-from .groups import Graph, Port
+from .groups import Graph, Port, label_of
 from .layout import arrange
 from .sources import OBJECT_FRAME, OBJECT_FRAME_RATE, Texture, UserImage
 from .values import Color, Float, Key, Node, Value, Vector
@@ -44,6 +44,12 @@ def _declare_input(interface: Any, port: Port, panel: Any) -> None:
 
 def _socket_type(kind: type[Value]) -> str:
     return f"NodeSocket{kind.__name__}"
+
+
+def _naming(image: Texture | UserImage) -> dict[str, str]:
+    if isinstance(image, UserImage):
+        return {"name": image.control, "label": label_of(image.control)}
+    return {"label": image.name}
 
 
 class TreeWriter:
@@ -143,14 +149,15 @@ class TreeWriter:
     def _add_group(self, graph: Graph, inputs: dict[Any, Any]) -> Any:
         tree_type = self.tree.bl_idname
         group = self.resources.group(graph, tree_type)
-        return self._add(tree_type.replace("Tree", "Group"), inputs, node_tree=group, width=190)
+        # Variants of a group are numbered. A material's own may be swapped, so it keeps the group's title.
+        label = graph.name if group.name != graph.name and not self.tree.is_embedded_data else ""
+        return self._add(tree_type.replace("Tree", "Group"), inputs, node_tree=group, width=190, label=label)
 
     def _write_image(self, node: Node, image: Texture | UserImage) -> Callable[[Key], Any]:
-        named = {"name": image.control} if isinstance(image, UserImage) else {}
-        return self._plain("CompositorNodeImage", {}, image=self.resources.image(image), **named)
+        return self._plain("CompositorNodeImage", {}, image=self.resources.image(image), **_naming(image))
 
     def _write_ramp(self, node: Node, control: str) -> Callable[[Key], Any]:
-        return self._plain("ShaderNodeValToRGB", node.inputs, name=control)
+        return self._plain("ShaderNodeValToRGB", node.inputs, name=control, label=label_of(control))
 
     def _write_sample(
         self, node: Node, image: Texture | UserImage, tile: bool, interpolation: str
@@ -163,9 +170,7 @@ class TreeWriter:
             made = self._add_group(read.settings["graph"], {"UV": node.inputs[0]})
             self.links.append((source(0), made.inputs["Image"]))
             return made.outputs.__getitem__
-        properties = {"extension": "REPEAT" if tile else "CLIP", "interpolation": interpolation}
-        if isinstance(image, UserImage):
-            properties["name"] = image.control
+        properties = {"extension": "REPEAT" if tile else "CLIP", "interpolation": interpolation, **_naming(image)}
         data = self.resources.image(image)
         if self.tree.bl_idname == "GeometryNodeTree":
             return self._plain("GeometryNodeImageTexture", {"Image": data, "Vector": node.inputs[0]}, **properties)
@@ -176,17 +181,20 @@ class TreeWriter:
             socket = self._scene_time()["Frame"]
         elif of_object:
             socket = self._attribute("OBJECT", OBJECT_FRAME)["Fac"]
+        elif compat.SHADERS_HAVE_SCENE_TIME:
+            old, new = (self._scene_value(f"render.frame_map_{end}") for end in ("old", "new"))
+            remapping = self._where_read(old, self._math("DIVIDE", old["Fac"], new["Fac"]), 1.0, "Time Remapping")
+            socket = self._math("MULTIPLY", self._scene_time()["Frame"], remapping)
         else:
             # Cycles' persistent data refreshes a material only if it names frame_current, which lacks subframes.
             whole, exact = self._scene_value("frame_current"), self._scene_value("frame_current_final")
-            fallback = self._scene_time()["Frame"] if compat.PROBES_LOSE_SCENE_VALUES else exact["Fac"]
-            socket = self._where_read(whole, exact["Fac"], fallback, "Frame")
+            socket = self._where_read(whole, exact["Fac"], exact["Fac"], "Frame")
         return lambda _: socket
 
     def _write_frame_rate(self, node: Node, of_object: bool) -> Callable[[Key], Any]:
         def from_scene_time() -> Any:
             time = self._scene_time()
-            return self._quotient(time["Frame"], time["Seconds"])
+            return self._math("DIVIDE", time["Frame"], time["Seconds"])
 
         if self.tree.bl_idname != "ShaderNodeTree":
             socket = from_scene_time()
@@ -194,20 +202,22 @@ class TreeWriter:
             socket = self._attribute("OBJECT", OBJECT_FRAME_RATE)["Fac"]
         else:
             fps, base = self._scene_value("render.fps"), self._scene_value("render.fps_base")
-            socket = self._quotient(fps["Fac"], base["Fac"])
-            if compat.PROBES_LOSE_SCENE_VALUES:
+            socket = self._math("DIVIDE", fps["Fac"], base["Fac"])
+            if compat.SHADERS_HAVE_SCENE_TIME:
                 socket = self._where_read(fps, socket, from_scene_time(), "Frames per Second")
         return lambda _: socket
 
-    def _quotient(self, *parts: Any) -> Any:
-        made = self._add("ShaderNodeMath", {}, operation="DIVIDE")
+    def _math(self, operation: str, *parts: Any) -> Any:
+        made = self._add("ShaderNodeMath", {}, operation=operation)
         self.links += zip(parts, made.inputs, strict=False)
         return made.outputs[0]
 
     def _where_read(self, attribute: Any, value: Any, fallback: Any, label: str) -> Any:
-        """`value` where the attribute could be read, which its alpha tells."""
-        made = self._add("ShaderNodeMix", {}, label=label)
-        self.links += [(attribute["Alpha"], made.inputs[0]), (fallback, made.inputs[2]), (value, made.inputs[3])]
+        """`value` where the attribute could be read, which its alpha tells. EEVEE 5.2's plane probes cannot."""
+        is_number = isinstance(fallback, float)
+        made = self._add("ShaderNodeMix", {2: fallback} if is_number else {}, label=label)
+        self.links += [(attribute["Alpha"], made.inputs[0]), (value, made.inputs[3])]
+        self.links += [] if is_number else [(fallback, made.inputs[2])]
         return made.outputs[0]
 
     def _scene_time(self) -> Any:

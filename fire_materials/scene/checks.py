@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from .. import compat
-from . import settings, stamps
+from . import compositor, settings, stamps
 
 
 class Check(NamedTuple):
@@ -29,6 +29,11 @@ def _in_use(effect_type: str | None = None) -> bool:
 
 def _firelight_hidden(_: Any, shading: Any) -> bool:
     return shading is not None and shading.type == "MATERIAL" and not shading.use_scene_lights and _in_use()
+
+
+def _stages_hidden(scene: Any, shading: Any) -> bool:
+    is_off = shading is not None and shading.type in ("MATERIAL", "RENDERED") and shading.use_compositor == "DISABLED"
+    return is_off and any(compositor.find(scene, stage) for stage in compositor.STAGES)
 
 
 def _too_few_bounces(scene: Any, _: Any) -> bool:
@@ -62,6 +67,13 @@ CHECKS = {
         "Use the scene's lights in Material Preview",
         _firelight_hidden,
         _preview_materials,
+    ),
+    "COMPOSITOR": Check(
+        "This view hides haze, glow, burn",
+        "Show Compositor",
+        "Run the compositor in this view, where the haze, the glow and the screen burn are made",
+        _stages_hidden,
+        lambda _, shading: setattr(shading, "use_compositor", "ALWAYS"),
     ),
     "BOUNCES": Check(
         "Cycles may draw black boxes",

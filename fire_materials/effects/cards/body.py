@@ -17,7 +17,7 @@ from ..modifiers import hidden
 from . import hull, scatter, smoke
 from .controls import EXTRAS, HULL, OUTLINE, SCATTER, CardControls
 
-FOLLOWED = (*TIME_CONTROLS, "amount")
+FOLLOWED = (*TIME_CONTROLS, "amount", "variation")
 """Controls of the material that embers, smoke and scattering read through drivers."""
 
 _LIGHT_HEIGHT = 0.45
@@ -49,9 +49,11 @@ def graph(build: Build) -> Graph:
     ports += CardControls.ports(HULL, OUTLINE, EXTRAS)
     if build == Build():
         return Graph("Fire Body", "The mesh that a flame is drawn on, and its light", ports, _single)
-    ports += [hidden(name) for name in (*FOLLOWED, "frame_rate", "crisp_smoke", "far_distance")]
+    ports += [hidden(name) for name in (*TIME_CONTROLS, "amount", "frame_rate", "crisp_smoke", "far_distance")]
     ports += [hidden(name, Material) for name in ("ember_material", "smoke_material", "far_material")]
     ports += CardControls.ports(SCATTER) if build.is_scattered else []
+    # Saved modifiers hold their values by position, so new inputs come last.
+    ports.append(hidden("variation"))
     name = "Scattered Fire Body" if build.is_scattered else "Fire Body with Extras"
     return Graph(name, "Flames with their lights, embers and smoke", ports, lambda inputs: _full(inputs, build))
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...graph import geometry as geo
 from ...graph.groups import group
 from ...graph.maths import length, maximum, minimum, mix, mix_vector, normalize, saturate, vector
-from ...graph.values import Float, Geometry, Rotation, Scalar, Vector, native
+from ...graph.values import Float, Geometry, Rotation, Scalar, Vector, native, section
 from .envelope import half_width
 
 SHAPE_ATTRIBUTE = "fire_shape"
@@ -30,14 +30,16 @@ _FLAT_DEPTH = 0.002
 @group("Fire Hull")
 def revolved(belly: Scalar, taper: Scalar, slack: Scalar, lean: Vector) -> Geometry:
     """The envelope as a closed mesh. At a slack of 1 it is a cylinder round the whole card."""
+    with section("Height of each ring"):
+        point = geo.position()
+        level = minimum(maximum(point.z * (slack * 0.09 + 1), -1.0), 1.0)
+        rise = saturate(level)
+        height = rise * (1 - belly) + (minimum(level, 0.0) * belly + belly)
+    with section("Its width"):
+        ring = point * (1.0, 1.0, 0.0)
+        outward = normalize(ring) * (length(ring) > 0.01)
+        ring = mix_vector(ring * half_width(rise, taper), outward * 0.5, slack) * _CLEARANCE
     sphere = Geometry(native("GeometryNodeMeshUVSphere", {"Segments": _SIDES, "Rings": _RINGS}))
-    point = geo.position()
-    level = minimum(maximum(point.z * (slack * 0.09 + 1), -1.0), 1.0)
-    rise = saturate(level)
-    height = rise * (1 - belly) + (minimum(level, 0.0) * belly + belly)
-    ring = point * (1.0, 1.0, 0.0)
-    outward = normalize(ring) * (length(ring) > 0.01)
-    ring = mix_vector(ring * half_width(rise, taper), outward * 0.5, slack) * _CLEARANCE
     return geo.set_position(sphere, lean * (height * height) + (ring + vector(z=height)))
 
 

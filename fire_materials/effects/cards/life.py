@@ -5,7 +5,6 @@ from ...graph.groups import group
 from ...graph.maths import maximum, mix, smoothstep, sqrt, vector
 from ...graph.values import Float, Scalar, Vector
 from ..clock import Clock
-from .controls import CardControls
 from .hull import PHASE_ATTRIBUTE
 
 _DEEPEST_DIP = 0.22
@@ -27,9 +26,9 @@ def _grown(uv: Vector, amount: Float, flicker: Float, pulse: Float) -> Vector:
     return uv / (vector(1.0, pulse * dip + (1 - dip), 1.0) * size)
 
 
-def pattern_start(c: CardControls, clock: Clock) -> Vector:
+def pattern_start(variation: Float, clock: Clock) -> Vector:
     """Where in the noise this fire begins. A light cannot know the object's part, so the pulse omits it."""
-    return (shading.object_random() * c.variation) * (7.31, 3.77, 5.13) + clock.seeded
+    return (shading.object_random() * variation) * (7.31, 3.77, 5.13) + clock.seeded
 
 
 def climbed(height: Float, acceleration: Float) -> Float:

@@ -7,7 +7,7 @@ from ...errors import FireMaterialsError
 from ...graph import geometry as geo
 from ...graph.groups import group
 from ...graph.maths import floor, maximum, minimum, mix
-from ...graph.values import Float, Geometry, String, Vector, native
+from ...graph.values import Float, Geometry, String, Vector, native, section
 from .. import targets
 
 # Flames to a flame's width along a curve, and to its square on a surface, when the count is left to fit.
@@ -60,11 +60,12 @@ def places(source: Geometry, count: Float, vertex_group: String, width: Float, s
     if spread == "vertices":
         points = Geometry(native("GeometryNodeMeshToPoints", {"Mesh": mesh, "Selection": weight > 0.5}))
         return _at_most(points, mix(24.0, count, count > 0), seed)
-    area = geo.statistics(mesh, geo.face_area() * weight, "FACE").output(Float, "Sum")
-    wanted = _wanted(count, area / (width * width) * _ACROSS)
-    # The distribution's count is only roughly right, so it makes too many.
-    spraying = {"Mesh": mesh, "Density": weight * ((wanted * 1.15 + 30) / area), "Seed": seed}
-    return _at_most(Geometry(native("GeometryNodeDistributePointsOnFaces", spraying)), wanted, seed)
+    with section("How many"):
+        area = geo.statistics(mesh, geo.face_area() * weight, "FACE").output(Float, "Sum")
+        wanted = _wanted(count, area / (width * width) * _ACROSS)
+    with section("Too many at random, then the exact number"):
+        spraying = {"Mesh": mesh, "Density": weight * ((wanted * 1.15 + 30) / area), "Seed": seed}
+        return _at_most(Geometry(native("GeometryNodeDistributePointsOnFaces", spraying)), wanted, seed)
 
 
 @group("Fire Lights")

@@ -12,12 +12,13 @@ from ...graph.values import Color, Float, Geometry, Material, Vector, section
 from ...scene import parts
 from ...textures.catalog import clouds
 from ..clock import Clock, TimeControls
-from . import envelope, hull
+from . import envelope, hull, life
 from .controls import CardControls
 from .projection import facing
 from .surface import unless_skipped
 
 _TIME, _STEPS, _LOOK, _TINT = "fire_time", "fire_steps", "fire_smoke", "fire_tint"
+_SOLID_VIEW_COLOR = (0.3, 0.3, 0.3, 0.12)
 _FOOT, _SIZE = 0.45, (1.25, 0.0, 1.8)
 
 
@@ -27,7 +28,7 @@ def plume(c: CardControls, material: Material, wind: Vector, crisp: Float) -> Ge
     )
     told = {
         _TIME: vector(c.speed, c.loop_seconds, c.time_offset),
-        _STEPS: vector(c.seed, c.hold_frames),
+        _STEPS: vector(c.seed, c.hold_frames, c.variation),
         _LOOK: vector(c.smoke_density * c.amount, crisp),
         _TINT: c.smoke_color,
     }
@@ -47,7 +48,7 @@ def _coverage() -> Float:
         time, steps = _told(_TIME), _told(_STEPS)
         values = {"speed": time.x, "loop_seconds": time.y, "time_offset": time.z, "seed": steps.x}
         clock = Clock.of(TimeControls(values | {"hold_frames": steps.y}), on_object=True)
-        cycles = clock.cycles((-0.11, -0.19, -0.37), shading.object_random() * (7.31, 3.77, 5.13) + clock.seeded)
+        cycles = clock.cycles((-0.11, -0.19, -0.37), life.pattern_start(steps.z, clock))
     with section("Wisp"):
         card = facing(0.0, pixelated=False)
         x, y = card.uv.x, card.uv.y
@@ -74,4 +75,6 @@ def _graph() -> Graph:
 
 def material() -> Any:
     # Dithering would make thin smoke grainy, and smoke need not show in EEVEE's reflections.
-    return parts.shared_material(_graph(), blended=True)
+    made = parts.shared_material(_graph(), blended=True)
+    made.diffuse_color = _SOLID_VIEW_COLOR
+    return made

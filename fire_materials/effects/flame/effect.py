@@ -91,6 +91,9 @@ class Flame(CardFire):
         name, _, part = control.name.partition("_")
         return self[name] if name in stages.STAGES and part else super().shows(control)
 
+    def offers(self, action: Action) -> bool:
+        return action.method != "refresh" or self.build.by_distance
+
     def status(self) -> list[str]:
         return super().status() + ["Far colours need a refresh"] * self._far_is_stale()
 

@@ -51,7 +51,7 @@ def _card(c: FlameControls, bare: bool) -> dict[str, Any]:
     sheets = SHEET_COUNTS[c.detail]
     with section("Time"):
         clock = Clock.of(c, on_object=not bare)
-        start = life.pattern_start(c, clock)
+        start = life.pattern_start(c.variation, clock)
         shifts = motion(c, clock, start)
         gusts = clock.cycles((1.1, 1.79, 0.0), start * 7.0)
     with section("Card and sway"):
@@ -83,7 +83,7 @@ def _skin(c: FlameControls, bare: bool) -> dict[str, Any]:
     sheets = SHEET_COUNTS[c.detail]
     with section("Time"):
         clock = Clock.of(c, on_object=not bare)
-        shifts = motion(c, clock, life.pattern_start(c, clock))
+        shifts = motion(c, clock, life.pattern_start(c.variation, clock))
     with section("Two planes"):
         if bare:
             place, level = shading.coordinates("Object"), shading.coordinates("Generated").z

@@ -46,7 +46,8 @@ def _write_pass(stage: str, material: FireMaterial) -> None:
         node = tree.nodes.new(idname)
         on_failure(lambda: tree.nodes.remove(node))
         stamps.stamp(node, stage=stage)
-        node.location, node.select = (left + 290 * column, top - 750 - 180 * STAGES.index(stage)), False
+        node.label = f"{stage.title()} for the Compositor"
+        node.location, node.select = (left + 290 * column, top + 180 * (STAGES.index(stage) + 1)), False
         return node
 
     signal = material.front.outputs[stage.title()]

@@ -60,7 +60,7 @@ def aimed(rays: Sequence[Ray], gathering: Cones, shine: Float) -> Aimed:
     with section("The normal that gives it"):
         aim = rays[0].direction
         if len(rays) > 1:
-            aim = normalize(least_squares.solved(*moments[1:], wanted, _DAMPING))  # type: ignore[call-arg]
+            aim = normalize(least_squares.solved(*moments[1:], wanted, _DAMPING))
         normal = _without_acne(aim, reduce(maximum, (dot(aim, ray.direction) for ray in rays)))
         matte = zero
         for ray, light in zip(rays, lights, strict=True):

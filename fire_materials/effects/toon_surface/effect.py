@@ -95,6 +95,9 @@ class ToonSurface(SurfaceEffect):
         for scene in bpy.data.scenes:
             self._release_fires(scene)
         super().dismantle()
+
+    @classmethod
+    def sweep_scenes(cls) -> None:
         when_settled(feed.sweep)
 
     def shows(self, control: Control[Any]) -> bool:

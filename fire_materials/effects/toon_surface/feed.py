@@ -20,7 +20,7 @@ from ...graph import shading
 from ...graph.groups import group
 from ...graph.maths import dot, normalize
 from ...graph.values import Float, Vector, native
-from ...scene import drivers, parts, stamps
+from ...scene import drivers, parts, stamps, units
 from ...scene.drivers import Source
 from ...scene.transaction import on_failure, when_settled
 from . import lamps
@@ -38,11 +38,12 @@ class Listing(NamedTuple):
 
     key: str
     kinds: tuple[str, ...]
+    metre: float
 
     @classmethod
     def of(cls, listed: Sequence[Lamp]) -> "Listing":
         names = repr([(lamp.owner.name_full, lamp.light.name_full, _axis(lamp)) for lamp in listed])
-        return cls(f"{crc32(names.encode()):08x}", tuple(lamp.light.type for lamp in listed))
+        return cls(f"{crc32(names.encode()):08x}", tuple(lamp.light.type for lamp in listed), units.metre())
 
     def path(self, row: int) -> str:
         return f'["{_RECORDS}"]["{self.key}"]["{row}"]'
@@ -99,7 +100,8 @@ def rays(listing: Listing) -> list[Ray]:
         strength = (three.x, three.y, three.z, last)[column]
         place = three if number < _PLACES_RECORDED else _driven(f"Place {number + 1}")
         direction, level = (normalize(place), strength) if kind == "SUN" else _arrival(place, strength, position)
-        found.append(Ray(kind, direction, level, strength, _driven(f"Tint {number + 1}")))
+        at_a_metre = strength if listing.metre == 1 else strength / listing.metre**2
+        found.append(Ray(kind, direction, level, at_a_metre, _driven(f"Tint {number + 1}")))
     return found
 
 
@@ -125,7 +127,7 @@ def follow(tree: Any, scene: Any, listed: Sequence[Lamp]) -> None:
 
 
 def _new_record(scene: Any, listing: Listing) -> Any:
-    record = parts.part(bpy.data.node_groups.new(".Toon Light Record", "ShaderNodeTree"))  # type: ignore[arg-type]
+    record = parts.part(bpy.data.node_groups.new(".Toon Light Record", "ShaderNodeTree"))
     for number in range(len(listing.kinds)):
         record[str(_strength_cell(number)[0])] = [0.0] * _ROW
     before = dict(scene.get(_RECORDS, {}))
@@ -146,11 +148,13 @@ def is_current(tree: Any, scene: Any) -> bool:
 
 def sweep() -> None:
     """Takes out of the scenes each record that no toon surface reads."""
+    scenes: list[Any] = [scene for scene in bpy.data.scenes if scene.is_editable and scene.get(_RECORDS)]
+    if not scenes:
+        return
     parts.sweep()
     read = {*_BOOKKEEPING, *(stamps.field(tree, "listing") for tree in bpy.data.node_groups)}
-    for scene in bpy.data.scenes:
-        if scene.is_editable and _RECORDS in scene:
-            _keep(scene, {key: value for key, value in scene[_RECORDS].items() if key in read and value is not None})
+    for scene in scenes:
+        _keep(scene, {key: value for key, value in scene[_RECORDS].items() if key in read and value is not None})
     parts.sweep()
 
 

@@ -22,6 +22,7 @@ def _painted(ground: Triple, softness: Float, *coats: Coat) -> Vector:
 
 @group("Toon Matcap Steel")
 def _steel(n: Vector, softness: Float) -> Vector:
+    """Curved bands from a warm ground to a pale sky."""
     slope = (n.x * 0.3 - 0.22) * n.x + n.y
     return _painted(
         (0.8, 0.72, 0.66),
@@ -35,7 +36,7 @@ def _steel(n: Vector, softness: Float) -> Vector:
 
 @group("Toon Matcap Chrome")
 def _chrome(n: Vector, softness: Float) -> Vector:
-    # The height of the mirrored ray above a wavy horizon.
+    """Bands by the height of the mirrored ray above a wavy horizon."""
     height = n.z * n.y * 2 + (n.x * (n.x * n.x - 0.4) * 0.35 + 0.1)
     return _painted(
         (0.7, 0.58, 0.46),
@@ -50,6 +51,7 @@ def _chrome(n: Vector, softness: Float) -> Vector:
 
 @group("Toon Matcap Brushed")
 def _brushed(n: Vector, softness: Float) -> Vector:
+    """Slanted streaks."""
     across = dot(n, (1.0, -0.45, 0.25))
     return _painted(
         (0.55, 0.56, 0.62),

@@ -42,7 +42,7 @@ def _only_if(value: T, amount: Float) -> T:
 
 def _fade_in(factor: T, amount: Float) -> T:
     """From 1 to the factor."""
-    return _only_if(factor - 1, amount) + 1
+    return _only_if(factor - 1, amount) + 1  # type: ignore[return-value]
 
 
 @group("Toon Rim")
@@ -100,6 +100,7 @@ class Shadow(NamedTuple):
 
 @group("Toon Shadow")
 def _shadow(color: Vector, darkness: Float, daylight: Float, level: Float, stroke: Float, hatching: Float) -> Shadow:
+    """The shadow's colour with its pen strokes, and what takes those out of the light again."""
     dimmed = color * mix(1.0, saturate(daylight * 1.5), darkness)
     ink = dimmed * (remap(stroke + hatching * 0.7, 0.98, 1.04) * minimum(hatching * 3, 0.9))
     return Shadow(dimmed - ink, ink / maximum(level, 0.05) * (level > 0.002))

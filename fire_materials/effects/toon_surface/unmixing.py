@@ -57,7 +57,7 @@ def unmixed(rays: Sequence[Ray], gathering: Cones, across: Vector, along: Vector
         for ray, response in zip(rays, responses, strict=True):
             moments = least_squares.added(*moments, response, ray.level)
         mean = measured.x / moments.total.x
-        slope = least_squares.solved(*moments[1:], measured - moments.total * mean, _DAMPING)  # type: ignore[call-arg]
+        slope = least_squares.solved(*moments[1:], measured - moments.total * mean, _DAMPING)
     with section("What each light gives"):
         explained, matte, gathered = zero, zero, Gathered(zero, zero, zero)
         for ray, response in zip(rays, responses, strict=True):

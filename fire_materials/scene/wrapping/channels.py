@@ -132,6 +132,9 @@ class Reader:
     def mesh_normal(self) -> Any:
         if self._mesh_normal is None:
             self._mesh_normal = self._add("ShaderNodeNewGeometry").outputs["Normal"]
+            # A collapsed node is as tall as its sockets.
+            for socket in self._mesh_normal.node.outputs:
+                socket.hide = socket != self._mesh_normal
         return self._mesh_normal
 
     def feed(self, socket: Any, value: Any) -> None:

@@ -109,9 +109,11 @@ def _build(material: Any, layers: list[Any]) -> None:
     if cycles == eevee and any(item.name == EEVEE_SHADER for item in sockets):
         eevee = _eevee_output(reader, cycles)
         chains[eevee] = chains[cycles].copy()
-    left, top = next(iter(chains)).location_absolute
+    left = next(iter(chains)).location_absolute.x
+    placed = (node for node in tree.nodes if node not in reader.added and node.type != "FRAME")
+    ceiling = max(node.location_absolute.y for node in placed)
     for row, node in enumerate(reader.added):
-        node.location = (left - _STEP, top + 50 * (len(reader.added) - row))
+        node.location = (left - _STEP, ceiling + 50 * (len(reader.added) - row))
     for output, reading in chains.items():
         bypass = {
             name: {"from": source.node.name, "socket": source.identifier, "to": output.name}
