@@ -89,8 +89,8 @@ class Effect(ABC):
         """The seed of a new effect that is given none."""
         return 0
 
-    @classmethod
-    def sweep_scenes(cls) -> None:  # noqa: B027
+    @classmethod  # noqa: B027
+    def sweep_scenes(cls) -> None:
         """Takes out of scenes what effects of this type left there, also those that went with their objects."""
 
     @classmethod

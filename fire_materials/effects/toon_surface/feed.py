@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 import bpy
+from mathutils import Vector as Point
 
 from ...graph import shading
 from ...graph.groups import group
@@ -29,6 +30,8 @@ from .lamps import Lamp
 _RECORDS = f"{stamps.KEY}_lights"
 _PLACES_RECORDED = 3
 _ROW = 4
+_PRESENT = 1e-12
+"""Added to each strength, since a missing attribute reads 0."""
 _BOOKKEEPING = {"format", "frame"}
 _TICK = f'["{_RECORDS}"]["frame"]'
 
@@ -79,29 +82,34 @@ def _arrival(place: Vector, strength: Float, position: Vector) -> Arrival:
     return Arrival(normalize(path), strength / dot(path, path))
 
 
-def _driven(name: str) -> Vector:
+def _triple(name: str) -> Vector:
     return Vector(native("ShaderNodeCombineXYZ", name=name, label=name))
 
 
+def _value(name: str) -> Float:
+    return Float(native("ShaderNodeValue", name=name, label=name))
+
+
 def sky() -> Vector:
-    return _driven("Sky")
+    return _triple("Sky")
 
 
 def rays(listing: Listing) -> list[Ray]:
-    """Records the nodes that `follow` feeds. In a scene with no such record every light is out."""
-    rows: dict[int, tuple[Vector, Float]] = {}
-    found, position = [], shading.surface("Position")
-    for number, kind in enumerate(listing.kinds):
-        row, column = _strength_cell(number)
-        if row not in rows:
-            node = shading.attribute(listing.path(row), "VIEW_LAYER")
-            rows[row] = Vector(node, "Vector"), Float(node, "Alpha")
+    """Records the nodes that `follow` feeds. In a scene with no such record, the lights stay as they were listed."""
+    cells = [_strength_cell(number) for number in range(len(listing.kinds))]
+    nodes = {row: shading.attribute(listing.path(row), "VIEW_LAYER") for row, _ in cells}
+    rows = {row: (Vector(node, "Vector"), Float(node, "Alpha")) for row, node in nodes.items()}
+    if not rows:
+        return []
+    found, position, is_missing = [], shading.surface("Position"), rows[0][1] < _PRESENT / 2
+    for number, (kind, (row, column)) in enumerate(zip(listing.kinds, cells, strict=True)):
         three, last = rows[row]
-        strength = (three.x, three.y, three.z, last)[column]
-        place = three if number < _PLACES_RECORDED else _driven(f"Place {number + 1}")
+        strength = _value(f"Strength {number + 1}") * is_missing + (three.x, three.y, three.z, last)[column]
+        place = _triple(f"Place {number + 1}")
+        place = place * is_missing + three if number < _PLACES_RECORDED else place
         direction, level = (normalize(place), strength) if kind == "SUN" else _arrival(place, strength, position)
         at_a_metre = strength if listing.metre == 1 else strength / listing.metre**2
-        found.append(Ray(kind, direction, level, at_a_metre, _driven(f"Tint {number + 1}")))
+        found.append(Ray(kind, direction, level, at_a_metre, _triple(f"Tint {number + 1}")))
     return found
 
 
@@ -115,13 +123,15 @@ def follow(tree: Any, scene: Any, listed: Sequence[Lamp]) -> None:
     for number, lamp in enumerate(listed):
         row, column = _strength_cell(number)
         drivers.drive(record, f'["{row}"]', *_strength(lamp), column)
-        # A graph leaves out what it has no use for.
-        place, tint = (tree.nodes.get(f"{name} {number + 1}") for name in ("Place", "Tint"))
-        for axis in range(3):
+        strength, place, tint = (tree.nodes.get(f"{name} {number + 1}") for name in ("Strength", "Place", "Tint"))
+        strength.outputs[0].default_value = lamp.power * sum(lamp.color) / _spread(lamp)
+        for axis, now in enumerate((lamp.owner.matrix_world @ Point(_axis(lamp))).xyz):
+            place.inputs[axis].default_value = now
             if number < _PLACES_RECORDED:
                 drivers.drive(record, f'["{row}"]', *_place(lamp, axis), axis)
-            elif place:
+            else:
                 drivers.drive(place.inputs[axis], "default_value", *_place(lamp, axis))
+            # Only a graph that tells lights apart has tints.
             if tint:
                 _follow_tint(tint.inputs[axis], lamp, axis)
 
@@ -152,7 +162,7 @@ def sweep() -> None:
     if not scenes:
         return
     parts.sweep()
-    read = {*_BOOKKEEPING, *(stamps.field(tree, "listing") for tree in bpy.data.node_groups)}
+    read = {*_BOOKKEEPING, *(stamps.field(tree, "listing") for tree in bpy.data.node_groups if tree.is_editable)}
     for scene in scenes:
         _keep(scene, {key: value for key, value in scene[_RECORDS].items() if key in read and value is not None})
     parts.sweep()
@@ -188,8 +198,13 @@ def _strength(lamp: Lamp) -> tuple[str, dict[str, Source]]:
     sources = _colors(lamp) | {name: Source(lamp.light, name) for name in ("energy", "exposure")}
     # A deleted light's drivers read 0 for everything, and so it must count as out.
     sources |= {"hidden": Source(lamp.owner, "hide_render"), "exists": Source(lamp.owner, "matrix_world[3][3]")}
-    spread = 3 * (pi if lamp.light.type == "SUN" else 4 * pi * pi)
-    return f"max(energy, 0) * pow(2, exposure) * exists * (1 - hidden) * (r + g + b) / {spread:.5f}", sources
+    power = "max(energy, 0) * pow(2, exposure) * exists * (1 - hidden)"
+    return f"{power} * (r + g + b) / {_spread(lamp):.5f} + {_PRESENT}", sources
+
+
+def _spread(lamp: Lamp) -> float:
+    """Divides its power, summed over three colours, to give the brightness of a white surface."""
+    return 3 * (pi if lamp.light.type == "SUN" else 4 * pi * pi)
 
 
 def _follow_tint(socket: Any, lamp: Lamp, axis: int) -> None:

@@ -21,6 +21,8 @@ class Lamp(NamedTuple):
     offset: Any
     """Its matrix, relative to the owner."""
     color: tuple[float, ...]
+    power: float
+    """When it was listed, like the colour."""
 
     @property
     def is_fire(self) -> bool:
@@ -49,7 +51,7 @@ def listed_for(objects: Sequence[Any]) -> list[Lamp]:
         def rank(lamp: Lamp) -> tuple[bool, float]:
             place = (lamp.owner.matrix_world @ lamp.offset).translation
             nearest = min((place - other).length_squared for other in places)
-            return lamp.light.type == "SUN", lamp.light.energy / max(1.0, nearest)
+            return lamp.light.type == "SUN", lamp.power / max(1.0, nearest)
 
         lamps = sorted(lamps, key=rank, reverse=True)[:MOST_LIGHTS]
     return sorted(lamps, key=lambda lamp: not lamp.may_move)
@@ -62,7 +64,8 @@ def _in_scene() -> list[Lamp]:
         if item.type == "LIGHT":
             owner = instance.parent or item
             offset = owner.matrix_world.inverted_safe() @ instance.matrix_world
-            found.append(Lamp(item.original.data, owner.original, offset, tuple(item.data.color)))
+            power = max(item.data.energy, 0) * 2**item.data.exposure * (not owner.hide_render)
+            found.append(Lamp(item.original.data, owner.original, offset, tuple(item.data.color), power))
     return found
 
 
