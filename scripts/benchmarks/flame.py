@@ -25,10 +25,10 @@ def _port(material, source: str):
 
 CONTENDERS = {
     "port": _port(ports.flame_material, "noise"),
+    "no fire at all": lambda place: None,
     "port with images": _port(ports.flame_material, "image"),
     "constant colour": _port(ports.flame_material, "constant"),
     "hero": _ours("flame", detail="hero"),
-    "hero with haze": _ours("flame", detail="hero", haze=True),
     "standard": _ours("flame"),
     "background": _ours("flame", detail="background"),
     "toon port": _port(ports.toon_material, "noise"),
@@ -72,23 +72,23 @@ def _race(engine: str, side: int, samples: int, *, fires: int = FIRES):
         _fill_frame(add, fires)
         coverage = _coverage()
         _light_the_set()
-        short, long = (common.render_times(engine, (side, side), count, runs=1)[1] for count in (2, 2 + samples))
+        short, long = (common.render_times(engine, (side, side), count, runs=2)[1] for count in (2, 2 + samples))
         each = (long - short) / samples
         baseline = each if name in ("port", "toon port") else baseline
         yield name, f"{ms(each)} a sample, {baseline / each:.2f}x, set-up {ms(short - 2 * each)}, covers {coverage:.0%}"
 
 
 def cycles_full_frame():
-    return _race("cycles", 384, 12)
+    return _race("cycles", 384, 32)
 
 
 def cycles_twelve_fires():
-    return _race("cycles", 384, 24, fires=12)
+    return _race("cycles", 384, 32, fires=12)
 
 
 def eevee_full_frame():
     """Meaningful only on a GPU: software OpenGL hides the cost of shaders."""
-    return _race("eevee", 1440, 32)
+    return _race("eevee", 1440, 24)
 
 
 def scattered():

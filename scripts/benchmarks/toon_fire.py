@@ -1,8 +1,3 @@
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
-
 import bpy
 
 import fire_materials as fm
@@ -30,13 +25,32 @@ def _crowd(add, count: int) -> list[float]:
     return [total, common.frame_change(), common.file_size(compress=False), common.file_size(compress=True)]
 
 
+def _copies(*, with_material: bool):
+    """Blender's own cost: one fire, then plain copies of it."""
+
+    def add(place) -> None:
+        first = bpy.data.objects.get("Toon Fire")
+        if first is None:
+            fm.add("toon_fire", light=False)
+            return
+        bpy.context.scene.collection.objects.link(copy := first.copy())
+        copy.location = place
+        if with_material:
+            copy.material_slots[0].material = first.material_slots[0].material.copy()
+
+    return add
+
+
 def thousand_fires():
-    ours = _crowd(lambda place: fm.add("toon_fire", location=place, light=False), 1000)
-    port = _crowd(lambda place: ports.add_card(ports.toon_material("noise"), place), 1000)
-    labels = ("build and first frame", "each later frame", "file", "file, compressed")
-    for index, label in enumerate(labels):
-        spell = ms if index < 2 else "{:.1f} MB".format
-        yield label, f"{spell(ours[index])}, port {spell(port[index])}, {port[index] / ours[index]:.1f}x"
+    ways = {
+        "ports": lambda place: ports.add_card(ports.toon_material("noise"), place),
+        "added one by one": lambda place: fm.add("toon_fire", location=place, light=False),
+        "copies, a material each": _copies(with_material=True),
+        "copies that share it": _copies(with_material=False),
+    }
+    for label, add in ways.items():
+        total, frame, size, compressed = _crowd(add, 1000)
+        yield label, f"build and first frame {ms(total)}, later {ms(frame)}, {size:.1f} MB, compressed {compressed:.1f}"
 
 
 def fifty_with_lights():
@@ -44,16 +58,6 @@ def fifty_with_lights():
     yield "build and first frame", ms(total)
     yield "each later frame", ms(frame)
     yield "file", f"{size:.1f} MB"
-
-
-def command_line():
-    with tempfile.TemporaryDirectory() as folder:
-        for count in (1, 1000):
-            recipe = Path(folder, "recipe.toml")
-            recipe.write_text('[[effect]]\ntype = "toon_fire"\nlight = false\n' * count)
-            command = [sys.executable, "-m", "fire_materials", "build", recipe, "-o", Path(folder, "out.blend")]
-            seconds = common.timed(lambda command=command: subprocess.run(command, cwd=common.ROOT, check=True))
-            yield f"build {count}", ms(seconds)
 
 
 def eevee_compile():
@@ -73,4 +77,4 @@ def eevee_compile():
     yield "compile, port", ms(first - warm)
 
 
-CASES = (start_up, thousand_fires, fifty_with_lights, command_line, eevee_compile)
+CASES = (start_up, thousand_fires, fifty_with_lights, eevee_compile)

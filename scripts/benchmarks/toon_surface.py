@@ -48,31 +48,18 @@ def convert():
         yield label, ms(statistics.median(times))
 
 
-def _against_principled(engine: str, samples: int, subjects):
+def cycles():
     pictures.assets = common.assets
-    for label, build, by_torch in subjects:
+    for label, build, by_torch in (("knight, sun", scenes.knight, False), ("ship, torch", scenes.ship, True)):
         toon = build(by_torch, outline=False)
         scene = bpy.context.scene
-        rendering.configure(scene, rendering.Shot(engine, (256, 256), samples))
+        rendering.configure(scene, rendering.Shot("cycles", (512, 512), 32))
         scene.render.use_persistent_data = scene.cycles.use_adaptive_sampling = False
         times = []
         for prepare in (lambda: None, toon.remove):
             prepare()
-            if engine == "eevee":
-                bpy.ops.render.render()
-            times.append(statistics.median(_cpu(bpy.ops.render.render) for _ in range(3 if engine == "cycles" else 1)))
+            times.append(statistics.median(_cpu(bpy.ops.render.render) for _ in range(3)))
         yield label, f"{ms(times[0])}, Principled {ms(times[1])}, {times[0] / times[1]:.2f}x"
 
 
-_SUBJECTS = (("knight, sun", scenes.knight, False), ("ship, torch", scenes.ship, True))
-
-
-def cycles():
-    yield from _against_principled("cycles", 16, _SUBJECTS)
-
-
-def eevee():
-    yield from _against_principled("eevee", 4, _SUBJECTS[:1])
-
-
-CASES = (convert, cycles, eevee)
+CASES = (convert, cycles)
