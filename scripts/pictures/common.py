@@ -16,6 +16,7 @@ from fire_materials.effects import registry
 from fire_materials.scene.stage import Stage
 
 ROOT = Path(__file__).resolve().parents[2]
+THUMBNAIL = 128
 assets: Path | None = None
 
 
@@ -24,6 +25,11 @@ def snap() -> Image.Image:
     with tempfile.TemporaryDirectory() as folder:
         rendering.write(Path(folder, "snap.png"))
         return Image.open(Path(folder, "snap.png")).convert("RGB")
+
+
+def denoised() -> Image.Image:
+    bpy.context.scene.cycles.use_denoising = True
+    return snap()
 
 
 def on_stage(kind: str, preset: str | None, shot: rendering.Shot, **values: object):
@@ -92,11 +98,6 @@ def save_clip(frames: list[Image.Image], name: str, fps: float = 24) -> None:
     frames[0].save(path, save_all=True, append_images=frames[1:], duration=round(1000 / fps), quality=75)
 
 
-def thumbnail(picture: Image.Image, path: Path) -> None:
-    """Saves the middle square of a picture beside a preset's file."""
-    ImageOps.fit(picture, (128, 128), Image.LANCZOS).save(path.with_suffix(".png"))
-
-
 def preset_sheet(
     kind: str, shot: rendering.Shot, columns: int = 6, adjust: Callable[[Any], None] | None = None, **values: object
 ) -> None:
@@ -110,6 +111,6 @@ def preset_sheet(
         if adjust:
             adjust(effect)
         picture = snap()
-        thumbnail(picture, path)
+        ImageOps.fit(picture, (THUMBNAIL, THUMBNAIL), Image.LANCZOS).save(path.with_suffix(".png"))
         pictures.append(labelled(picture, name))
     save(grid(pictures, columns), f"{kind.replace('_', '-')}-presets")

@@ -10,7 +10,7 @@ from . import common
 
 
 def presets() -> None:
-    common.preset_sheet("flame", Shot(size=(200, 300), samples=16, frame=20), columns=7, smoke=False, embers=False)
+    common.preset_sheet("flame", Shot(size=(280, 280), samples=16, frame=20), columns=4, smoke=False, embers=False)
 
 
 def motion() -> None:

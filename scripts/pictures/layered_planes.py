@@ -5,27 +5,18 @@ import ornament
 
 import fire_materials as fm
 from fire_materials.batch.rendering import Shot, configure
-from fire_materials.effects import registry
 
 from . import common
 
 KIND = "layered_planes"
 
 
-def _denoised():
-    bpy.context.scene.cycles.use_denoising = True
-    return common.snap()
-
-
 def presets() -> None:
-    pictures = []
-    for name, path in registry.named(KIND).shelf().built_in().items():
-        common.on_stage(KIND, name, Shot(size=(400, 280), samples=8))
-        common.look_at((0.22, -0.26, 0.17), 1.05, 28, 42)
-        picture = _denoised()
-        picture.resize((128, 128), box=(90, 0, 310, 220)).save(path.with_suffix(".png"))
-        pictures.append(common.labelled(picture, name))
-    common.save(common.grid(pictures, 3), "layered-planes-presets")
+    def move_close(_) -> None:
+        common.look_at((0.18, -0.2, 0.17), 1.0, 28, 42)
+        bpy.context.scene.cycles.use_denoising = True
+
+    common.preset_sheet(KIND, Shot(size=(400, 280), samples=8), 3, move_close)
 
 
 def _daylight():
@@ -44,7 +35,7 @@ def _beside_its_stack(engine: str) -> None:
         fm.add(KIND, target=model, bake="slices", location=(model.location.x + 4.2, 0, model.location.z))
     configure(bpy.context.scene, Shot(engine, (1200, 290), 8))
     common.look_at((0, 0, -0.1), 72, 0, 45, lens=150)
-    picture = common.labelled(_denoised(), f"{engine}: each model, then its stack of 32 triangles")
+    picture = common.labelled(common.denoised(), f"{engine}: each model, then its stack of 32 triangles")
     common.save(picture, f"layered-planes-baked-{engine}")
 
 
@@ -74,7 +65,7 @@ def surfaces() -> None:
     fm.add(KIND, image=rock, layers=24, thickness=0.12, cutoff=0.3, color="#6a5c50", metallic=0, **place)
     configure(bpy.context.scene, Shot(size=(1000, 400), samples=8))
     common.look_at((0.1, 0, 0.44), 4.4, 0, 16)
-    common.save(_denoised(), "layered-planes-surfaces")
+    common.save(common.denoised(), "layered-planes-surfaces")
 
 
 PICTURES = (presets, baked_cycles, baked_eevee, surfaces)

@@ -36,7 +36,12 @@ def _subject(name: str) -> list:
 
 
 def presets() -> None:
-    common.preset_sheet("overlay_fire", Shot(size=(260, 300), samples=24, frame=20), columns=5)
+    def same_view(fire) -> None:
+        middle, _ = fire.place_now()
+        size = fire["body_size"]
+        common.look_at((middle.x, middle.y, middle.z + size * 0.38), size * 4.9, -4, 12)
+
+    common.preset_sheet("overlay_fire", Shot(size=(290, 290), samples=16, frame=20), 5, same_view)
 
 
 def subjects() -> None:
@@ -44,7 +49,8 @@ def subjects() -> None:
     for name, (centre, distance) in _SUBJECTS.items():
         fm.add("overlay_fire", target=_subject(name))
         for engine in ("cycles", "eevee"):
-            configure(bpy.context.scene, Shot(engine, (250, 280), 32))
+            configure(bpy.context.scene, Shot(engine, (250, 280), 16))
+            bpy.context.scene.eevee.use_shadows = False
             for azimuth, elevation in ((0, 4), (40, 28), (20, 86)):
                 common.look_at(centre, distance, azimuth, elevation)
                 pictures.append(common.labelled(common.snap(), engine))
@@ -58,12 +64,12 @@ def knight() -> None:
     rig.driver_add("location", 1).driver.expression = "frame * -0.13"
     timing = {"ignite_frame": 6, "lead_in": 12, "extinguish_frame": 52, "lead_out": 14}
     fm.add("overlay_fire", target=rig, char=True, char_amount=0.45, **timing).bake_trail()
-    configure(scene, Shot("eevee", (400, 360), 24))
+    configure(scene, Shot(size=(400, 360), samples=6))
     frames = []
     for frame in range(1, 73, 2):
         scene.frame_set(frame)
         common.look_at((0, frame * -0.13 + 0.2, 1.6), 6.4, azimuth=55, elevation=8)
-        frames.append(common.snap())
+        frames.append(common.denoised())
     common.save_clip(frames, "overlay-fire-knight", fps=12)
 
 
@@ -77,7 +83,7 @@ def options() -> None:
         "cartoon": {"preset": "cartoon"},
     }.items():
         fm.add("overlay_fire", target=_subject("knight.glb"), **controls)
-        configure(bpy.context.scene, Shot(size=(290, 360), samples=32))
+        configure(bpy.context.scene, Shot(size=(290, 360), samples=20))
         common.look_at((0, 0, 1.5), 4.8, azimuth=25)
         pictures.append(common.labelled(common.snap(), label))
     common.save(common.grid(pictures, 5), "overlay-fire-options")

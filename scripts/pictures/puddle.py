@@ -10,8 +10,7 @@ from . import common, dungeon
 
 def _snap(shot: Shot):
     configure(bpy.context.scene, shot)
-    bpy.context.scene.cycles.use_denoising = True
-    return common.snap()
+    return common.denoised()
 
 
 def dungeon_floor(**values: object):

@@ -16,8 +16,7 @@ SIZE = (1200, 675)
 
 def _finished_render(size: tuple[int, int]) -> Image.Image:
     configure(bpy.context.scene, Shot(size=size, samples=4))
-    bpy.context.scene.cycles.use_denoising = True
-    return common.snap()
+    return common.denoised()
 
 
 @cache

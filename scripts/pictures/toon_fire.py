@@ -31,8 +31,7 @@ def _light_the_dungeon() -> None:
 def hero() -> None:
     _light_the_dungeon()
     configure(bpy.context.scene, Shot(size=(1200, 620), samples=10))
-    bpy.context.scene.cycles.use_denoising = True
-    common.save(common.snap(), "toon-fire-dungeon")
+    common.save(common.denoised(), "toon-fire-dungeon")
 
 
 def engines() -> None:
@@ -40,8 +39,7 @@ def engines() -> None:
     pictures = []
     for engine, view in (("cycles", "agx"), ("eevee", "agx"), ("eevee", "standard")):
         configure(bpy.context.scene, Shot(engine, (480, 270), 8, view))
-        bpy.context.scene.cycles.use_denoising = True
-        pictures.append(common.labelled(common.snap(), f"{engine}, {view}"))
+        pictures.append(common.labelled(common.denoised(), f"{engine}, {view}"))
     common.save(common.grid(pictures, 3), "toon-fire-engines")
 
 

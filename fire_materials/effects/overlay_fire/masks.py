@@ -13,8 +13,8 @@ _SOFT_TIER, _TOON_TIER = 1.7, 3.6
 @group("Fire Tier")
 def _tier(above_foot: Float, spacing: Scalar, wave: Float, shift: Scalar) -> Float:
     """0 on each of the wavy lines that tongues rise from, to 1 under the next. Noise alone gives rootless blotches."""
-    waved = (wave - 0.5) * remap(above_foot, 0.0, 1.5, 0.1, 1.0)
-    return fract(above_foot / spacing + waved + shift)
+    waved = (wave - 0.5) * remap(above_foot, 0.0, 1.5, 0.17, 1.7)
+    return fract((above_foot + waved) / spacing + shift)
 
 
 @group("Fire Shell Outline")

@@ -19,7 +19,7 @@ FROM_ATTRIBUTE = "fire_from"
 # Keeps the shell off the surface where it is not pushed, as a fraction of the outward push.
 GAP = 0.35
 _DENSE = 100_000
-_FEW_FACES = 200
+_FEW_FACES = 250
 
 
 @group("Fire Source")
@@ -73,7 +73,7 @@ def welded(joined: Geometry, vertex_group: String) -> Geometry:
 def refined(mesh: Geometry) -> Geometry:
     """Cuts up a box or the like, whose few normals would spread the fading of its edges over whole sides."""
     faces = geo.count(mesh, "MESH", "Face Count")
-    cuts = (faces < _FEW_FACES) + (faces < _FEW_FACES / 4) + (faces < _FEW_FACES / 16)
+    cuts = (faces < _FEW_FACES) * 2 + (faces < _FEW_FACES / 4)
     return Geometry(native("GeometryNodeSubdivideMesh", {"Mesh": mesh, "Level": cuts}))
 
 

@@ -1,0 +1,27 @@
+"""Every preset on one sheet. It is made from the thumbnails, so this module's name comes last."""
+
+from PIL import Image, ImageDraw
+
+from fire_materials.effects import registry
+
+from . import common
+
+_CELL, _CAPTION, _GAP = common.THUMBNAIL, 22, 6
+_PAPER, _INK = "#16181d", "#d8dae0"
+
+
+def presets() -> None:
+    rows = {kind.label: kind.shelf().built_in() for kind in registry.types().values()}
+    across, down = _CELL + _GAP, _CELL + _CAPTION + _GAP
+    sheet = Image.new("RGB", (across * (1 + max(map(len, rows.values()))), down * len(rows) + _GAP), _PAPER)
+    draw = ImageDraw.Draw(sheet)
+    for row, (label, shelf) in enumerate(rows.items()):
+        top = row * down + _GAP
+        draw.text((across / 2, top + _CELL / 2), label, _INK, anchor="mm", font_size=16)
+        for column, (name, path) in enumerate(shelf.items(), 1):
+            sheet.paste(Image.open(path.with_suffix(".png")), (column * across, top))
+            draw.text((column * across + _CELL / 2, top + _CELL + _CAPTION / 2), name, _INK, anchor="mm", font_size=13)
+    common.save(sheet, "presets")
+
+
+PICTURES = (presets,)
