@@ -40,7 +40,7 @@ def measure(model: Model, hits: Hits, inputs: tuple[str, ...]) -> Array:
     varies = np.array([constant is None for constant in constants])[numbers]
     if varies.any():
         with scratch() as keep:
-            values[varies] = _probe(model, Hits(*(part[varies] for part in hits)), inputs, keep)
+            values[varies] = _probe(model, hits.only(varies), inputs, keep)
     return values
 
 
