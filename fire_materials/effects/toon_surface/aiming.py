@@ -14,7 +14,7 @@ from ...graph.maths import dot, length, maximum, mix_vector, normalize, vector
 from ...graph.values import Float, Vector, section
 from . import cones, least_squares
 from .cones import Cones, Gathered
-from .feed import Ray
+from .rays import Ray
 
 _DAMPING = 0.004
 

@@ -49,7 +49,7 @@ class ToonSurface(SurfaceEffect):
     @classmethod
     def record(cls, options: Mapping[str, Any]) -> Graph:
         matcap = cls.controls.declared["matcap_image"].recorded(options["matcap_image"]) or options["matcap"]
-        listing = options.get(_LISTING) or feed.Listing.of(lamps.listed_for(()))
+        listing = options.get(_LISTING) or feed.listing_of(lamps.listed_for(()))
         return shader.graph(matcap, options["eevee_light"], listing)
 
     def attach(self, objects: Iterable[Any]) -> None:
@@ -106,7 +106,12 @@ class ToonSurface(SurfaceEffect):
         return control.name not in _INK or self["outline"]
 
     def status(self) -> list[str]:
-        return super().status() + ["Lights changed: read them again"] * self._has_stale_lights()
+        is_traced = self["eevee_light"] == "listed" and settings.EEVEE_RAYTRACING.value(bpy.context.scene)
+        warnings = {
+            "Lights changed: read them again": self._has_stale_lights(),
+            "Ray tracing needs Measured light": is_traced,
+        }
+        return super().status() + [text for text, applies in warnings.items() if applies]
 
     def _has_stale_lights(self) -> bool:
         tree = self._lights_group()
@@ -119,7 +124,7 @@ class ToonSurface(SurfaceEffect):
 
     def _list_lights(self, objects: list[Any], options: Mapping[str, Any] = {}) -> None:
         listed, before = lamps.listed_for(objects), self._lights_group()
-        self.set_options({**options, _LISTING: feed.Listing.of(listed)})
+        self.set_options({**options, _LISTING: feed.listing_of(listed)})
         if self._lights_group() != before:
             when_settled(feed.sweep)
         feed.follow(self._lights_group(), bpy.context.scene, listed)

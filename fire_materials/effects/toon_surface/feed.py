@@ -1,133 +1,48 @@
-"""Feeds the listed lights to the shader: their places, strengths and colours, and the sky's.
+"""Keeps the listed lights' data up to date, with drivers.
 
-A driver inside a node tree makes EEVEE prepare every material that uses the tree again, which would slow
-playback to a crawl beside a flickering torch. So what changes from frame to frame is driven on a record: an
-empty node group that the scene points to, read through View Layer attributes. On the scene itself the drivers
-would close a cycle, since a fire's light reads the frame rate.
-
-There can be few attributes, as the time that Mesa takes to compile a
-shader doubles with each. They hold every strength, and the places of the first few lights.
+The record is an empty node group that the scene points to. On the scene itself the drivers would close a cycle,
+since a fire's light reads the frame rate.
 """
 
 from collections.abc import Sequence
 from math import pi
-from typing import Any, NamedTuple
+from typing import Any
 from zlib import crc32
 
 import bpy
 from mathutils import Vector as Point
 
-from ...graph import shading
-from ...graph.groups import group
-from ...graph.maths import dot, normalize
-from ...graph.values import Float, Vector, native
 from ...scene import drivers, parts, stamps, units
 from ...scene.drivers import Source
 from ...scene.transaction import on_failure, when_settled
 from . import lamps
 from .lamps import Lamp
+from .rays import PLACES_RECORDED, PRESENT, RECORDS, ROW, Listing, strength_cell
 
-_RECORDS = f"{stamps.KEY}_lights"
-_PLACES_RECORDED = 3
-_ROW = 4
-_PRESENT = 1e-12
-"""Added to each strength, since a missing attribute reads 0."""
 _BOOKKEEPING = {"format", "frame"}
-_TICK = f'["{_RECORDS}"]["frame"]'
+_TICK = f'["{RECORDS}"]["frame"]'
 
 
-class Listing(NamedTuple):
-    """All that a graph needs to know of the listed lights."""
-
-    key: str
-    kinds: tuple[str, ...]
-    metre: float
-
-    @classmethod
-    def of(cls, listed: Sequence[Lamp]) -> "Listing":
-        names = repr([(lamp.owner.name_full, lamp.light.name_full, _axis(lamp)) for lamp in listed])
-        return cls(f"{crc32(names.encode()):08x}", tuple(lamp.light.type for lamp in listed), units.metre())
-
-    def path(self, row: int) -> str:
-        return f'["{_RECORDS}"]["{self.key}"]["{row}"]'
-
-
-def _strength_cell(number: int) -> tuple[int, int]:
-    """The row and column of the record. The first rows begin with a place."""
-    if number < _PLACES_RECORDED:
-        return number, _ROW - 1
-    row, column = divmod(number - _PLACES_RECORDED, _ROW)
-    return _PLACES_RECORDED + row, column
-
-
-class Ray(NamedTuple):
-    kind: str
-    direction: Vector
-    level: Float
-    """How bright it makes a white surface that faces it."""
-    strength: Float
-    """The same from 1 m away."""
-    tint: Vector
-
-
-class Arrival(NamedTuple):
-    direction: Vector
-    level: Float
-
-
-@group("Toon Lamp")
-def _arrival(place: Vector, strength: Float, position: Vector) -> Arrival:
-    """A lamp's light where it reaches a point."""
-    path = place - position
-    return Arrival(normalize(path), strength / dot(path, path))
-
-
-def _triple(name: str) -> Vector:
-    return Vector(native("ShaderNodeCombineXYZ", name=name, label=name))
-
-
-def _value(name: str) -> Float:
-    return Float(native("ShaderNodeValue", name=name, label=name))
-
-
-def sky() -> Vector:
-    return _triple("Sky")
-
-
-def rays(listing: Listing) -> list[Ray]:
-    """Records the nodes that `follow` feeds. In a scene with no such record, the lights stay as they were listed."""
-    cells = [_strength_cell(number) for number in range(len(listing.kinds))]
-    nodes = {row: shading.attribute(listing.path(row), "VIEW_LAYER") for row, _ in cells}
-    rows = {row: (Vector(node, "Vector"), Float(node, "Alpha")) for row, node in nodes.items()}
-    if not rows:
-        return []
-    found, position, is_missing = [], shading.surface("Position"), rows[0][1] < _PRESENT / 2
-    for number, (kind, (row, column)) in enumerate(zip(listing.kinds, cells, strict=True)):
-        three, last = rows[row]
-        strength = _value(f"Strength {number + 1}") * is_missing + (three.x, three.y, three.z, last)[column]
-        place = _triple(f"Place {number + 1}")
-        place = place * is_missing + three if number < _PLACES_RECORDED else place
-        direction, level = (normalize(place), strength) if kind == "SUN" else _arrival(place, strength, position)
-        at_a_metre = strength if listing.metre == 1 else strength / listing.metre**2
-        found.append(Ray(kind, direction, level, at_a_metre, _triple(f"Tint {number + 1}")))
-    return found
+def listing_of(listed: Sequence[Lamp]) -> Listing:
+    names = repr([(lamp.owner.name_full, lamp.light.name_full, _axis(lamp)) for lamp in listed])
+    return Listing(f"{crc32(names.encode()):08x}", tuple(lamp.light.type for lamp in listed), units.metre())
 
 
 def follow(tree: Any, scene: Any, listed: Sequence[Lamp]) -> None:
-    """Gives a group made with `rays` and `sky` its drivers, and the scene a record for it."""
-    listing = Listing.of(listed)
+    """Gives a group made with `rays` its drivers, and the scene a record for it."""
+    listing = listing_of(listed)
     tree[stamps.KEY].update({"lights": lamps.census(), "listing": listing.key if listed else ""})
     tree.animation_data_clear()
     _follow_sky(tree.nodes["Sky"], scene.world)
     record = _new_record(scene, listing) if listed else None
     for number, lamp in enumerate(listed):
-        row, column = _strength_cell(number)
+        row, column = strength_cell(number)
         drivers.drive(record, f'["{row}"]', *_strength(lamp), column)
         strength, place, tint = (tree.nodes.get(f"{name} {number + 1}") for name in ("Strength", "Place", "Tint"))
         strength.outputs[0].default_value = lamp.power * sum(lamp.color) / _spread(lamp)
         for axis, now in enumerate((lamp.owner.matrix_world @ Point(_axis(lamp))).xyz):
             place.inputs[axis].default_value = now
-            if number < _PLACES_RECORDED:
+            if number < PLACES_RECORDED:
                 drivers.drive(record, f'["{row}"]', *_place(lamp, axis), axis)
             else:
                 drivers.drive(place.inputs[axis], "default_value", *_place(lamp, axis))
@@ -139,10 +54,10 @@ def follow(tree: Any, scene: Any, listed: Sequence[Lamp]) -> None:
 def _new_record(scene: Any, listing: Listing) -> Any:
     record = parts.part(bpy.data.node_groups.new(".Toon Light Record", "ShaderNodeTree"))
     for number in range(len(listing.kinds)):
-        record[str(_strength_cell(number)[0])] = [0.0] * _ROW
-    before = dict(scene.get(_RECORDS, {}))
+        record[str(strength_cell(number)[0])] = [0.0] * ROW
+    before = dict(scene.get(RECORDS, {}))
     on_failure(lambda: _keep(scene, before))
-    scene[_RECORDS] = before | {"format": stamps.FORMAT, "frame": 0.0, listing.key: record}
+    scene[RECORDS] = before | {"format": stamps.FORMAT, "frame": 0.0, listing.key: record}
     if before:
         when_settled(sweep)
     # Cycles' persistent data reads attributes again only if the scene has changed.
@@ -153,27 +68,27 @@ def _new_record(scene: Any, listing: Listing) -> Any:
 
 def is_current(tree: Any, scene: Any) -> bool:
     key = stamps.field(tree, "listing")
-    return stamps.field(tree, "lights") == lamps.census() and (not key or key in scene.get(_RECORDS, ()))
+    return stamps.field(tree, "lights") == lamps.census() and (not key or key in scene.get(RECORDS, ()))
 
 
 def sweep() -> None:
     """Takes out of the scenes each record that no toon surface reads."""
-    scenes: list[Any] = [scene for scene in bpy.data.scenes if scene.is_editable and scene.get(_RECORDS)]
+    scenes: list[Any] = [scene for scene in bpy.data.scenes if scene.is_editable and scene.get(RECORDS)]
     if not scenes:
         return
     parts.sweep()
     read = {*_BOOKKEEPING, *(stamps.field(tree, "listing") for tree in bpy.data.node_groups if tree.is_editable)}
     for scene in scenes:
-        _keep(scene, {key: value for key, value in scene[_RECORDS].items() if key in read and value is not None})
+        _keep(scene, {key: value for key, value in scene[RECORDS].items() if key in read and value is not None})
     parts.sweep()
 
 
 def _keep(scene: Any, records: dict[str, Any]) -> None:
     if records.keys() - _BOOKKEEPING:
-        scene[_RECORDS] = records
+        scene[RECORDS] = records
         return
     scene.driver_remove(_TICK)
-    del scene[_RECORDS]
+    del scene[RECORDS]
     animation = scene.animation_data
     if animation and not (animation.action or animation.drivers or animation.nla_tracks):
         scene.animation_data_clear()
@@ -199,7 +114,7 @@ def _strength(lamp: Lamp) -> tuple[str, dict[str, Source]]:
     # A deleted light's drivers read 0 for everything, and so it must count as out.
     sources |= {"hidden": Source(lamp.owner, "hide_render"), "exists": Source(lamp.owner, "matrix_world[3][3]")}
     power = "max(energy, 0) * pow(2, exposure) * exists * (1 - hidden)"
-    return f"{power} * (r + g + b) / {_spread(lamp):.5f} + {_PRESENT}", sources
+    return f"{power} * (r + g + b) / {_spread(lamp):.5f} + {PRESENT}", sources
 
 
 def _spread(lamp: Lamp) -> float:

@@ -7,9 +7,9 @@ from ...graph import shading
 from ...graph.groups import Graph, Port, label_of
 from ...graph.maths import maximum, mix_vector, vector
 from ...graph.values import Float, Shader, Vector, section
-from . import aiming, cones, feed, measuring, rings, unmixing
+from . import aiming, cones, measuring, rays, rings, unmixing
 from .cones import Cones, Gathered, Paint
-from .feed import Listing
+from .rays import Listing
 
 _KINDS = Cones.__annotations__ | dict.fromkeys(("reach", "rings", "softness", "shine"), Float)
 _KINDS |= dict.fromkeys(("across", "along", "measured"), Vector)
@@ -23,16 +23,16 @@ def _sums(gathered: Gathered, matte: Vector) -> dict[str, Any]:
 def _graph(listing: Listing, is_measured: bool) -> Graph:
     def body(given: dict[str, Any]) -> dict[str, Any]:
         with section("The listed lights"):
-            rays, sky = feed.rays(listing), feed.sky()
+            lights, sky = rays.of(listing), rays.sky()
         with section("Rings"):
-            gain, level, daylight = rings.levels(rays, *(given[n] for n in ("normal", "reach", "rings", "softness")))
+            gain, level, daylight = rings.levels(lights, *(given[n] for n in ("normal", "reach", "rings", "softness")))
         outputs: dict[str, Any] = {"Gain": gain, "Level": level, "Daylight": daylight, "Sky": sky}
         gathering = Cones(*(given[name] for name in Cones._fields))
         if not is_measured:
-            aimed = aiming.aimed(rays, gathering, given["shine"])
+            aimed = aiming.aimed(lights, gathering, given["shine"])
             outputs |= _sums(aimed.gathered, aimed.matte) | {"Aim": aimed.normal}
-        elif len(rays) > 1:
-            apart = unmixing.unmixed(rays, gathering, given["across"], given["along"], given["measured"])
+        elif len(lights) > 1:
+            apart = unmixing.unmixed(lights, gathering, given["across"], given["along"], given["measured"])
             outputs |= _sums(apart.gathered, apart.matte) | {"Trust": apart.trust}
         return outputs
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ...graph.groups import group
 from ...graph.maths import dot, floor, fract, minimum, mix, remap, sqrt, vector
 from ...graph.values import Float, Vector, apply
-from .feed import Ray
+from .rays import Ray
 
 _RING_RATIO = 2.6
 _BRIGHTEST = 1.7

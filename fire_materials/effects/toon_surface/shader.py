@@ -12,9 +12,9 @@ from ...scene.wrapping import ports
 from . import cones, matcaps
 from .cones import Cones, Paint
 from .controls import ToonControls
-from .feed import Listing
 from .hatching import strokes
 from .lighting import Lighting
+from .rays import Listing
 
 _CHANNELS = (
     "shader",

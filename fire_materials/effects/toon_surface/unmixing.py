@@ -12,8 +12,8 @@ from ...graph.maths import dot, length, maximum, remap, vector
 from ...graph.values import Float, Vector, section
 from . import cones, least_squares
 from .cones import Cones, Gathered
-from .feed import Ray
 from .measuring import TILT
+from .rays import Ray
 
 _DAMPING = 0.002
 

@@ -8,6 +8,7 @@ import bpy
 from ...graph.groups import Port, label_of
 from ...graph.values import Color, Float, Shader, Value, Vector
 from .. import drivers, linking, parts
+from ..slots import plain
 from . import constants, fingerprint
 from .marks import Feeds, add_node
 
@@ -139,11 +140,13 @@ class Reader:
 
     def feed(self, socket: Any, value: Any) -> None:
         if isinstance(value, float | tuple):
-            socket.default_value = value
+            # Each write makes Blender look over every tree in the file.
+            if plain(socket.default_value) != value:
+                socket.default_value = value
         elif value.is_output:
             self.tree.links.new(value, socket)
         else:
-            socket.default_value = value.default_value
+            self.feed(socket, plain(value.default_value))
             if constants.is_animated(value):
                 self._follow(socket, value)
 
