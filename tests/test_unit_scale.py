@@ -130,7 +130,7 @@ def test_a_recipe_built_into_a_file_takes_its_scale(scene, tmp_path):
     bpy.context.scene.unit_settings.scale_length = 0.01
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "in.blend"))
     yard.start_again()
-    (tmp_path / "r.toml").write_text("[[effect]]\ntype = 'flame'\npreset = 'candle'\nwidth = 4\n")
+    (tmp_path / "r.toml").write_text("[[effect]]\ntype = 'flame'\npreset = 'candle'\nwidth = 4\nlight_power = 5e6\n")
     assert (
         cli.main(["build", f"{tmp_path}/r.toml", "--into", f"{tmp_path}/in.blend", "-o", f"{tmp_path}/out.blend"]) == 0
     )

@@ -21,11 +21,14 @@ _CELL = (256, 256)
 @command
 def build(options: Namespace, session: Session) -> None:
     """Add a recipe's effects and materials to a .blend file."""
-    entries = recipes.load(options.recipe)
     into, output = options.into, options.output
-    inputs = [options.recipe, *_files_of(entries)]
+    # First, since the limits of lengths and watts follow the scene's unit scale.
     with files.quiet():
-        _start(into, entries)
+        _start(into, [])
+    entries = recipes.load(options.recipe)
+    if not into:
+        recipes.add_collections(entries)
+    inputs = [options.recipe, *_files_of(entries)]
     scene_files = [into, *files.linked_files()] if into else []
     if not _is_pattern(output):
         session.refuse_shards()
