@@ -7,6 +7,7 @@ import pytest
 import studio
 
 import fire_materials as fm
+from fire_materials import export
 from fire_materials.scene import stamps
 
 FIXTURES = studio.ROOT / "tests" / "fixtures"
@@ -42,3 +43,15 @@ def test_a_saved_fire_and_toon_surface_look_the_same_once_their_groups_are_rebui
     assert not effects["toon_surface"].status()
     picture = studio.render(7, size=(96, 64), samples=8, transparent=False, view="Standard")
     assert studio.difference(picture, studio.read(folder / "expected.png")) < 0.012
+
+
+def test_saved_effects_can_be_exported_unless_they_were_rewired(tmp_path):
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "format-1" / "every-effect.blend"), use_scripts=False)
+    effects = {effect.type: effect for effect in fm.effects()}
+    for kind in ("toon_fire", "flame", "overlay_fire", "screen_burn"):
+        export.godot(effects[kind], tmp_path / kind)
+        assert list((tmp_path / kind).glob("*.gdshader"))
+    links = bpy.data.node_groups["Fire Gradient"].links
+    links.remove(links[0])
+    with pytest.raises(fm.FireMaterialsError, match="edited by hand"):
+        export.godot(effects["toon_fire"], tmp_path / "edited")

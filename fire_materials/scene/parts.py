@@ -18,6 +18,9 @@ from .transaction import created, when_settled
 # Users come before what they use, so that one pass frees most of a chain.
 _COLLECTIONS = ("objects", "lights", "meshes", "materials", "node_groups", "images")
 
+RETIRED = "retired"
+"""The key of a part that new effects must not use."""
+
 
 def part(data: Any, **fields: Any) -> Any:
     """Marks new data as existing only to serve effects, which lets `sweep` take it."""
@@ -66,7 +69,7 @@ def retire_if_damaged() -> None:
     ):
         for data in (*bpy.data.node_groups, *bpy.data.materials):
             if stamps.field(data, "key") and data.library is None:
-                data[stamps.KEY]["key"] = "retired"
+                data[stamps.KEY]["key"] = RETIRED
                 data[stamps.KEY].pop("uses", None)
 
 
@@ -113,6 +116,11 @@ def load_image(path: Path, *, is_data: bool) -> Any:
     return shared(bpy.data.images, path.name, f"{path} {path.stat().st_mtime_ns} {is_data}", load)
 
 
+def key_of(graph: Graph, tree_type: str) -> str:
+    """The same graph gives other nodes in another major version."""
+    return f"{tree_type} {graph!r} {bpy.app.version[0]}"
+
+
 class Builder:
     """Turns graphs into node trees. `images` holds the user's images by control name."""
 
@@ -129,8 +137,7 @@ class Builder:
             tree[stamps.KEY].update({"links": len(tree.links), "uses": _key_list(filter(None, used))})
             return tree
 
-        # The same graph gives other nodes in another major version.
-        return shared(bpy.data.node_groups, graph.name, f"{tree_type} {graph!r} {bpy.app.version[0]}", make)
+        return shared(bpy.data.node_groups, graph.name, key_of(graph, tree_type), make)
 
     def _new_group(self, graph: Graph, tree_type: Any) -> Any:
         tree = part(bpy.data.node_groups.new(graph.name, tree_type))

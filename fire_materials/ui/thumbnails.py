@@ -10,6 +10,8 @@ _collections: list[Any] = []
 
 def icon(preset_file: Path) -> int:
     """The icon id of the PNG beside a preset, or 0."""
+    if bpy.app.background:
+        return 0
     if not _collections:
         _collections.append(bpy.utils.previews.new())
     previews, picture = _collections[0], preset_file.with_suffix(".png")

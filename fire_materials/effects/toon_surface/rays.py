@@ -76,7 +76,7 @@ def sky() -> Vector:
 
 
 def of(listing: Listing) -> list[Ray]:
-    """Records the nodes that `feed.follow` drives. In a scene with no such record, the lights stay as they were listed."""
+    """Records the nodes that `feed.follow` drives. Without the record, the lights stay as they were listed."""
     cells = [strength_cell(number) for number in range(len(listing.kinds))]
     nodes = {row: shading.attribute(listing.path(row), "VIEW_LAYER") for row, _ in cells}
     rows = {row: (Vector(node, "Vector"), Float(node, "Alpha")) for row, node in nodes.items()}

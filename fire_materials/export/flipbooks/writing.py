@@ -48,7 +48,9 @@ def flipbook(effect: Effect, folder: str | Path, **settings: Any) -> output.Expo
     with output.drafting(folder, lambda path: path.name in ours, stale=numbered) as draft, scratch():
         flame = ComputedFlame(fire, values, plan.frame_rate)
         paint: Painter = flame.paint
-        if edits.fire_is_edited(fire, "hull"):
+        verdict = edits.of_fire(fire, "hull")
+        notes += verdict.notes
+        if verdict.is_edited:
             paint = RenderedFlame(fire, values).paint
             notes.append("Its nodes were edited by hand, so it was rendered in Cycles.")
         if values.get("glow"):

@@ -42,35 +42,34 @@ def _is_ours(path: Path) -> bool:
         return _MARK.encode() in file.read(1024)
 
 
-def _edited(effect: Effect, advice: str = "") -> FireMaterialsError:
-    return FireMaterialsError(
-        f"The nodes of {effect.name!r} were edited by hand or made by another release, and a live shader cannot "
-        f"show that. {advice}".strip()
-    )
+def _unedited(effect: Effect, verdict: edits.Verdict, advice: str = "") -> list[str]:
+    """Returns what to tell the user."""
+    if verdict.is_edited:
+        raise FireMaterialsError(
+            f"The nodes of {effect.name!r} were edited by hand, and a live shader cannot show that. {advice}".strip()
+        )
+    return list(verdict.notes)
 
 
 def _card(fire: Any) -> _Files:
     values = standing.controls_of(fire)
-    if edits.fire_is_edited(fire, "hull"):
-        raise _edited(fire, "A flipbook can.")
+    notes = _unedited(fire, edits.of_fire(fire, "hull"), "A flipbook can.")
     bundle = card.gather(fire, values)
     main = f"{bundle.stem}.tscn"
-    return bundle.files | {main: bundle.document.as_scene()}, main, standing.left_out(values, "glow")
+    return bundle.files | {main: bundle.document.as_scene()}, main, notes + standing.left_out(values, "glow")
 
 
 def _overlay(fire: Any) -> _Files:
     values = standing.in_metres(fire)
-    if "push" not in values or edits.fire_is_edited(fire, "sheet"):
-        raise _edited(fire)
+    notes = _unedited(fire, edits.of_fire(fire, "sheet") if "push" in values else edits.Verdict(is_edited=True))
     bundle, material = overlay.gather(fire, values)
     main = f"{bundle.stem}.tres"
-    notes = standing.left_out(values, "licks", "light", "char", "vertex_group")
+    notes += standing.left_out(values, "licks", "light", "char", "vertex_group")
     return bundle.files | {main: bundle.document.as_resource("ShaderMaterial", material)}, main, notes
 
 
 def _burn(effect: Any) -> _Files:
-    if edits.burn_is_edited(effect):
-        raise _edited(effect)
+    notes = _unedited(effect, edits.of_burn(effect))
     values, node = effect.values(), effect.node
     if node and node.inputs["Mask Input"].is_linked and values["start"] == "mask" and not values["mask"]:
         raise FireMaterialsError("A live shader cannot follow a link into Mask Input. Give the burn a mask image.")
@@ -78,7 +77,7 @@ def _burn(effect: Any) -> _Files:
     for name in set(moving) - {"reveal"}:
         raise FireMaterialsError(f"A live shader needs a still image for {name}.")
     is_left_out = moving or (node and node.inputs["Reveal Input"].is_linked)
-    notes = ["Not exported: the revealed movie, scene or link. The background shows instead."] if is_left_out else []
+    notes += ["Not exported: the revealed movie, scene or link. The background shows instead."] if is_left_out else []
     bundle = burn.gather(effect, values | dict.fromkeys(moving))
     main = f"{bundle.stem}.tscn"
     return bundle.files | {main: bundle.document.as_scene()}, main, notes
