@@ -73,3 +73,10 @@ def test_appended_or_linked_into_another_file(link, tmp_path):
         fire["speed"] = 2
         fire.remove()
         assert [item.type for item in bpy.data.objects] == ["CAMERA"]
+
+
+def test_a_keyed_stack_leaves_no_action_on_its_surface():
+    stack = fm.add("layered_planes", target=studio.plane(1))
+    stack.keyframe("thickness")
+    stack.remove()
+    assert not bpy.data.actions

@@ -108,6 +108,7 @@ ON_TARGETS = [
     ("puddle", {}, OVERRIDES),
     ("puddle", {"displace": True, "detail": "low", "ground": "mud"}, OVERRIDES),
     ("layered_planes", {"target": "Crate"}, ()),
+    ("layered_planes", {"target": "Crate", "bake": "slices", "resolution": "128"}, OVERRIDES),
     ("toon_surface", {}, OVERRIDES),
 ]
 

@@ -337,9 +337,8 @@ class Controls:
     @classmethod
     @cache
     def sized(cls) -> set[str]:
-        """The controls that follow the unit scale. A light that is fitted to a body's size follows it already."""
-        fitted = {"light_power"} if "body_size" in cls.declared else set()
-        return {name for name, control in cls.declared.items() if control.dimension} - fitted
+        """The controls that follow the unit scale."""
+        return {name for name, control in cls.declared.items() if control.dimension}
 
     @classmethod
     def ports(cls, *owners: str) -> list[Port]:

@@ -7,11 +7,7 @@ from ..errors import slug
 from .groups import Graph
 from .values import Value
 
-_NAMES = {
-    "GeometryNodeInputPosition": "position",
-    "GeometryNodeInputNormal": "normal",
-    "GeometryNodeAttributeStatistic": "centre",
-}
+_NAMES = {"GeometryNodeInputPosition": "position", "GeometryNodeInputNormal": "normal"}
 _SET_BY = {"GeometryNodeSetPosition": "Position", "GeometryNodeTransform": "Scale"}
 
 
@@ -25,6 +21,8 @@ def name_of(value: Value) -> str | None:
             return node.inputs["Name"]
         case "ShaderNodeVectorTransform":
             return "camera_right" if node.settings["convert_from"] == "CAMERA" else None
+        case "GeometryNodeAttributeStatistic":
+            return "foot" if value.key == "Min" else "centre"
         case "GeometryNodeFieldOnDomain":
             return None
         case idname:

@@ -9,7 +9,7 @@ from ...scene.transaction import assign, on_failure
 
 def hide(item: Any) -> int:
     """Returns what `show` needs: 1 if it showed in renders, plus 2 if it showed in the viewport."""
-    rendered = item.is_editable and not item.hide_render
+    rendered = not item.hide_render
     if rendered:
         assign(item, "hide_render", True)
     seen = _in_view_layer(item) and not item.hide_get()

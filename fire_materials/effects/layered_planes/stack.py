@@ -44,6 +44,8 @@ class Stack(Body):
         for curves in owners:
             for curve in [curve for curve in curves if curve.data_path.startswith(path)]:
                 curves.remove(curve)
+        if len(owners) > 1 and not any(map(len, owners[1:])) and len(animation.action.slots) == 1:
+            animation.action = None
 
     @property
     def base(self) -> Base:

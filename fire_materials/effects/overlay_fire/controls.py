@@ -62,7 +62,7 @@ class OverlayControls(EmberControls, LightControls, NoiseControls, HeatControls,
     edge_emission = _starting_at(HeatControls.edge_emission, 1.1)
     curl = _starting_at(NoiseControls.curl, 0.12)
     ember_count = Integer(2, 0, 200, "Embers in the air at once, for each lick", "Embers", owner=EXTRAS)
-    light_power = Number(380, 0, 1e6, "Power of the light in watts, for flames 1 m tall", "Light", unit="W")
+    light_power = Number(380, 0, 1e6, "Power of the light in watts, for flames 1 m tall", "Light", unit="W/m²")
     light_radius = Number(0.4, 0, 100, "Size of the light, in flame heights", "Light")
     char = Option(False, "Chars the object's own materials", "Char", owner=PARTS, scope=Scope.SHOT)
     char_amount = Number(0.55, 0, 1, "How much of the surface is black, once the fire has caught", "Char")

@@ -12,6 +12,7 @@ from ...graph.groups import Graph, Port
 from ...graph.maths import vector
 from ...graph.outside import fields, graph_of
 from ...graph.values import Vector
+from ...scene import units
 from .bundle import Bundle, fire_fragment
 
 # A game lights the fire and puts it out with `amount`, not at frames of a Blender scene.
@@ -26,7 +27,7 @@ def gather(fire: OverlayFire, values: Mapping[str, Any]) -> tuple[Bundle, dict[s
     given = {"normal": "body_normal", "centre": "body_origin", "origin": "body_origin", shell.WEIGHT_ATTRIBUTE: "1.0"}
     push, pushed = writer.statements(
         _shell("Shell Push", position="Position", burn=shell.BURN_ATTRIBUTE, away=shell.FROM_ATTRIBUTE),
-        given | {"position": "on_body"},
+        given | {"position": "on_body", "foot": "body_foot"},
     )
     carry, placed = writer.statements(
         _shell("Shell Coordinates", place=hull.PLACE_ATTRIBUTE), given | {"position": "on_shell"}
@@ -39,9 +40,17 @@ def gather(fire: OverlayFire, values: Mapping[str, Any]) -> tuple[Bundle, dict[s
     # These belong to the separate flames, which a material cannot add.
     given |= dict.fromkeys(("object", "camera_right", hull.SHAPE_ATTRIBUTE, hull.LEAN_ATTRIBUTE), _NOTHING)
     fragment = fire_fragment(writer, fire.record(values, bare=False), given | {hull.PHASE_ATTRIBUTE: "0.0"})
-    parts = {"push": push, "carry": carry, **pushed, **placed, **fragment}
+    parts = {"foot": f"{_foot(fire):.4f}", "push": push, "carry": carry, **pushed, **placed, **fragment}
     shader = bundle.shader(f"{bundle.stem}.gdshader", writer, "overlay.gdshader", **parts)
     return bundle, bundle.material(shader, writer)
+
+
+def _foot(fire: OverlayFire) -> float:
+    """Metres from the first source's origin up to its lowest point."""
+    for source in fire.sources:
+        turned = source.matrix_world.to_3x3()
+        return min(turned[2].dot(corner) for corner in source.bound_box) / units.metre(fire.scene)
+    return 0.0
 
 
 def _shell(name: str, **wanted: str) -> Graph:

@@ -2,6 +2,9 @@
 shader_type spatial;
 render_mode unshaded, blend_premul_alpha, depth_draw_never, cull_disabled, fog_disabled, shadows_disabled, world_vertex_coords;
 
+// Height of the mesh's lowest point above its origin. The flames are rooted there.
+uniform float foot = $foot;
+
 varying vec3 shell_normal;
 varying vec3 shell_burn;
 varying vec3 shell_from;
@@ -11,6 +14,7 @@ void vertex() {
 	vec3 on_body = z_up(VERTEX);
 	vec3 body_normal = z_up(normalize(NORMAL));
 	vec3 body_origin = z_up(MODEL_MATRIX[3].xyz);
+	vec3 body_foot = body_origin + vec3(0.0, 0.0, foot);
 	$push
 	vec3 on_shell = $position;
 	shell_burn = $burn;
