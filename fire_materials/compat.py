@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import bpy
 
-IS_5 = bpy.app.version >= (5, 0, 0)
+MAJOR = bpy.app.version[0]
+IS_5 = MAJOR >= 5
 
 EEVEE = "BLENDER_EEVEE" if IS_5 else "BLENDER_EEVEE_NEXT"
 

@@ -136,7 +136,7 @@ def test_switching_extras_keeps_values_and_keyframes(scene):
     flame.update(embers=False, smoke=False)
     scene.frame_set(2)
     assert (flame["height"], flame["ember_count"], flame["width"]) == (2, 7, 0.9)
-    assert not [d for d in flame.object.animation_data.drivers if d.data_path.startswith("modifiers")]
+    assert not flame.object.animation_data.drivers
     assert studio.inventory() == before
 
 
@@ -186,4 +186,4 @@ def test_a_failed_update_puts_back_the_body_its_drivers_and_the_haze():
     with pytest.raises(fm.FireMaterialsError, match="count"):
         flame.update(embers=True, detail="auto", haze=False, count=5)
     assert (flame.values(), studio.inventory()) == before
-    assert not [d for d in flame.object.animation_data.drivers if d.data_path.startswith("modifiers")]
+    assert not flame.object.animation_data.drivers

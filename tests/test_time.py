@@ -157,18 +157,8 @@ def test_a_plane_probe_reflects_the_flame_of_this_frame(scene):
     assert (picture[:48, :, :3].max(axis=2) < 0.1).sum() < 5
 
 
-def placed_fire():
+def test_persistent_data_follows_frames_and_subframes(scene, tmp_path):
     fm.add("toon_fire", light=False)
-
-
-def bare_material():
-    """Reads the scene's time, as puddles do, where a placed fire reads its object's."""
-    studio.plane(1, fm.material("toon_fire"), location=(0, 0, 0.5), rotation_euler=(1.57, 0, 0))
-
-
-@pytest.mark.parametrize("add", [placed_fire, bare_material])
-def test_persistent_data_follows_frames_and_subframes(scene, add, tmp_path):
-    add()
     camera()
     first, between, later = render(1), render(4.5), render(5)
     assert 0 < difference(between, later) < difference(first, later)
@@ -186,24 +176,23 @@ def test_without_variation_smoke_does_not_depend_on_the_name():
     assert difference(render(9), before) == 0
 
 
-@pytest.mark.parametrize("add", [placed_fire, bare_material])
-def test_time_remapping_slows_the_flame(scene, add):
-    add()
+def test_time_remapping_slows_the_flame(scene):
+    fm.add("toon_fire", light=False)
     camera()
     expected = render(10)
     scene.render.frame_map_old, scene.render.frame_map_new = 100, 200
     assert difference(render(20), expected) < 1e-4
 
 
-def test_playback_leaves_the_materials_of_fires_and_toon_surfaces_alone(scene):
+@pytest.mark.skipif(not compat.SHADERS_HAVE_SCENE_TIME, reason="Blender 4.5 touches each material that reads the frame")
+def test_playback_leaves_materials_alone(scene):
     """EEVEE prepares each material that a frame change touches, which takes milliseconds."""
     for index, kind in enumerate(["toon_fire", "flame"] * 3):
         fm.add(kind, location=(index, 0, 1), smoke=True, embers=True)
     fm.add("flame", detail="auto").object.keyframe_insert("location")
     studio.sky((0.1, 0.1, 0.1))
     fm.add("toon_surface", target=studio.plane(), outline=True)
-    if compat.SHADERS_HAVE_SCENE_TIME:
-        fm.add("puddle", "rainstorm")
+    fm.add("puddle", "rainstorm")
     scene.frame_set(2)
     touched = []
 

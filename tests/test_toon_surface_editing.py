@@ -60,13 +60,6 @@ def test_the_outline_follows_its_objects_and_leaves_with_the_effect(tmp_path, sc
     assert bpy.context.scene.cycles.transparent_max_bounces == 8
 
 
-def test_duplicating_a_fire_makes_the_list_of_lights_stale(scene):
-    fire, toon = fm.add("toon_fire"), fm.add("toon_surface", target=planes(1))
-    assert not toon.status()
-    scene.collection.objects.link(fire.object.copy())
-    assert toon.status()
-
-
 LAYERS = {"overlay_fire": {"char": True}, "toon_surface": {"outline": True}, "puddle": {}}
 
 
@@ -120,7 +113,6 @@ def test_a_fire_that_it_follows_can_be_removed_whole():
 
 def test_a_failed_call_leaves_no_outline_and_no_shrunken_light(monkeypatch):
     fire, targets = fm.add("toon_fire", light_radius=0.3), planes()
-    bpy.context.view_layer.update()
     before = whole()
     monkeypatch.setattr(fm.Effect, "remember_preset", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):

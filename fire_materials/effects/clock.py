@@ -1,14 +1,12 @@
 """Time for every animated effect: in seconds, exactly looping, and precise at any frame."""
 
 from math import tau
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..graph.groups import group
 from ..graph.maths import dot, floor, fract, maximum, minimum, select, sin
-from ..graph.sources import OBJECT_FRAME, OBJECT_FRAME_RATE, frame, frame_rate
+from ..graph.sources import frame, frame_rate
 from ..graph.values import Float, Scalar, Triple, Vector
-from ..scene import drivers
-from ..scene.transaction import on_failure
 from .controls import Controls, Integer, Number, Scope
 
 # Keeps rounding from putting a whole frame on the wrong side of a loop's seam or a held step.
@@ -30,11 +28,11 @@ class TimeControls(Controls):
 
 
 @group("Fire Clock")
-def _progress(now: Float, rate: Float, loop_seconds: Float, hold_frames: Float) -> Float:
+def _progress(loop_seconds: Float, hold_frames: Float, rate: Float) -> Float:
     """Seconds since frame 1 or, with a loop, the fraction of it that has passed."""
     looping = loop_seconds > 0
     loop_frames = loop_seconds * rate
-    frames = now + (_NUDGE - 1)
+    frames = frame() + (_NUDGE - 1)
     frames = select(frames, frames % loop_frames, looping)
     frames = select(frames, floor(frames / hold_frames) * hold_frames, hold_frames > 1)
     return frames / select(rate, loop_frames, looping)
@@ -59,13 +57,9 @@ class Clock(NamedTuple):
     """Three unrelated numbers in 0..1 that follow the seed."""
 
     @classmethod
-    def of(cls, c: TimeControls, rate: Float | None = None, *, on_object: bool = False) -> "Clock":
-        """Geometry nodes cannot read the frame rate at frame 0, so there it comes in as `rate`.
-
-        A shader that is `on_object` needs an object that went through `keep_time`.
-        """
-        rate = frame_rate(of_object=on_object) if rate is None else rate
-        progress = _progress(frame(of_object=on_object), rate, c.loop_seconds, c.hold_frames)
+    def of(cls, c: TimeControls, rate: Float | None = None) -> "Clock":
+        """Geometry nodes cannot read the frame rate at frame 0, so there it comes in as `rate`."""
+        progress = _progress(c.loop_seconds, c.hold_frames, frame_rate() if rate is None else rate)
         return cls(c, progress, fract(c.seed * (0.618034, 0.414214, 0.732051)))
 
     def cycles(self, rates: Triple, start: Triple, least: Scalar = 1.0) -> Vector:
@@ -77,15 +71,6 @@ class Clock(NamedTuple):
         """The flicker that a flame and its light share, from -1 to 1."""
         start = self.seeded if phase is None else phase * (1.0, 3.7, 7.3) + self.seeded
         return dot(sin(self.cycles((1.31, 3.17, 7.43), start) * tau), (0.45, 0.35, 0.2))
-
-
-def keep_time(carrier: Any) -> None:
-    """Gives an object the properties from which its shader reads the time."""
-    for name, expression in ((OBJECT_FRAME, "frame"), (OBJECT_FRAME_RATE, "fps / fps_base")):
-        if name not in carrier:
-            carrier[name], path = 0.0, f'["{name}"]'
-            drivers.drive(carrier, path, expression, drivers.SCENE_RATE)
-            on_failure(lambda name=name, path=path: (carrier.driver_remove(path), carrier.pop(name)))  # type: ignore[misc]
 
 
 TIME_CONTROLS = tuple(TimeControls.declared)

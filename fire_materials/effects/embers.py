@@ -35,15 +35,15 @@ def _embers(
         rates = (luck * 0.7 + 0.65) * (_RISES_A_SECOND, 0.23, 0.31)
         cycles = Clock(timing, progress, start).cycles(rates, start)
         age = cycles.x
-        wander = sin(vector(cycles.y, cycles.z) * tau + age * (5.0, 4.0, 0.0))
+        turn = vector(cycles.y, cycles.z) * tau + age * (5.0, 4.0, 0.0)
         height = age * (luck.y * 0.9 + 0.9) + 0.2
-        offset = wander * (reach.x * (age * 0.42 + 0.18)) + (wind * (height * age) + up) * (height * reach.z)
+        offset = sin(turn) * (reach.x * (age * 0.42 + 0.18)) + (wind * (height * age) + up) * (height * reach.z)
         points = geo.set_position(points, offset * sqrt(amount) + geo.position())
     with section("Shrink and cool"):
         alive = sqrt(sin(age * pi)) * remap(amount * 1.2 - luck.z, 0.0, 0.2)
         radius = alive * size * (start.x * start.x * 0.004 + 0.0022) * reach.z
         spark = geo.set_material(Geometry(native("GeometryNodeMeshUVSphere", {"Segments": 4, "Rings": 2})), material)
-        heading = geo.point_z_at(sin(vector(cycles.y, cycles.z) * tau + age * (5.0, 4.0, 0.0) + 1.57) * 0.6 + up + wind)
+        heading = geo.point_z_at(sin(turn + 1.57) * 0.6 + up + wind)
         points = geo.store(points, _TINT, mix_vector(color, color * (0.25, 0.08, 0.05), age))
     return geo.instance_on(points, spark, rotation=heading, scale=radius * (1.0, 1.0, 3.6))
 

@@ -10,7 +10,6 @@ from ..scene import drivers, parts, stamps
 from ..scene.slots import PropertySlot, change, modifier_slot
 from ..scene.transaction import assign, on_failure
 from . import targets
-from .clock import keep_time
 
 
 def hidden(name: str, kind: type[Value] = Float) -> Port:
@@ -33,7 +32,6 @@ class Body:
         if self.modifier is None:
             self.modifier = self.carrier.modifiers.new("Fire", "NODES")
         assign(self.modifier, "node_group", tree)
-        keep_time(self.carrier)
 
     def field(self, name: str, default: Any = None) -> Any:
         return stamps.field(self.modifier and self.modifier.node_group, name, default)

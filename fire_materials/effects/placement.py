@@ -60,13 +60,13 @@ def _default_collection(scene: Any) -> Any:
         return scene.collection
     layer: Any = bpy.context.view_layer
     active = layer.active_layer_collection
-    usable = active.is_visible and linking.is_own(active.collection) and _renders(active.collection, scene.collection)
+    usable = active.is_visible and linking.is_own(active.collection) and renders(active.collection, scene.collection)
     return active.collection if usable else scene.collection
 
 
-def _renders(collection: Any, root: Any) -> bool:
+def renders(collection: Any, root: Any) -> bool:
     """Whether some path from the root reaches it through no collection that is disabled in renders."""
-    return not root.hide_render and (root == collection or any(_renders(collection, child) for child in root.children))
+    return not root.hide_render and (root == collection or any(renders(collection, child) for child in root.children))
 
 
 def is_one_line(text: str) -> bool:

@@ -27,7 +27,7 @@ _PIXEL_SLACK = 0.3
 
 class ToonControls(CardControls):
     colors = Ramp(
-        [(0, (0.85, 0.03, 0)), (0.25, (1.06, 0.19, 0)), (0.56, (1.9, 0.86, 0))],
+        [(0, (0.66, 0.01, 0)), (0.22, (0.88, 0.145, 0)), (0.45, (1.1, 0.55, 0)), (0.66, (3.4, 2.5, 0.35))],
         "The bands, from the flame's edge on the left to its core on the right",
         interpolation="constant",
     )
@@ -66,7 +66,7 @@ def _mask(c: ToonControls, card: CardPoint, uv: Vector, swayed: Float) -> Float:
 
 def _flame(c: ToonControls, bare: bool) -> dict[str, Any]:
     with section("Time"):
-        clock = Clock.of(c, on_object=not bare)
+        clock = Clock.of(c)
         start = life.pattern_start(c.variation, clock)
         rates = vector(c.noise_1_speed * c.noise_1_scale.y, c.noise_2_speed * c.noise_2_scale.y, _WARP_RATE)
         rise = clock.cycles(-rates, start)

@@ -47,17 +47,10 @@ def ramp(control: str, position: Float) -> Sample:
     return Sample(Color(node, 0), Float(node, 1))
 
 
-OBJECT_FRAME, OBJECT_FRAME_RATE = "fire_frame", "fire_frame_rate"
-"""Driven properties of an object that keeps time for its own shader."""
+def frame() -> Float:
+    """The current frame, with subframes and time remapping."""
+    return Float(Node("frame", {}))
 
 
-def frame(*, of_object: bool = False) -> Float:
-    """The current frame, with subframes and time remapping.
-
-    EEVEE 4.5 prepares a material afresh on each frame if it reads the scene's, but not if it reads its object's.
-    """
-    return Float(Node("frame", {}, of_object=of_object))
-
-
-def frame_rate(*, of_object: bool = False) -> Float:
-    return Float(Node("frame_rate", {}, of_object=of_object))
+def frame_rate() -> Float:
+    return Float(Node("frame_rate", {}))

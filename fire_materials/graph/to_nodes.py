@@ -7,8 +7,11 @@ from .. import compat
 from . import compositing
 from .groups import Graph, Port, label_of
 from .layout import arrange
-from .sources import OBJECT_FRAME, OBJECT_FRAME_RATE, Texture, UserImage
+from .sources import Texture, UserImage
 from .values import Color, Float, Key, Node, Value, Vector
+
+REVISION = f"{compat.MAJOR}.2"
+"""Changes when the same graph gives other nodes."""
 
 _MATH_NAMES = {"fraction": "FRACT"}
 _MIX = {Float: ("FLOAT", (0, 2, 3), 0), Vector: ("VECTOR", (0, 4, 5), 1), Color: ("RGBA", (0, 6, 7), 2)}
@@ -176,11 +179,9 @@ class TreeWriter:
             return self._plain("GeometryNodeImageTexture", {"Image": data, "Vector": node.inputs[0]}, **properties)
         return self._plain("ShaderNodeTexImage", node.inputs, image=data, **properties)
 
-    def _write_frame(self, node: Node, of_object: bool) -> Callable[[Key], Any]:
+    def _write_frame(self, node: Node) -> Callable[[Key], Any]:
         if self.tree.bl_idname != "ShaderNodeTree":
             socket = self._scene_time()["Frame"]
-        elif of_object:
-            socket = self._attribute("OBJECT", OBJECT_FRAME)["Fac"]
         elif compat.SHADERS_HAVE_SCENE_TIME:
             old, new = (self._scene_value(f"render.frame_map_{end}") for end in ("old", "new"))
             remapping = self._where_read(old, self._math("DIVIDE", old["Fac"], new["Fac"]), 1.0, "Time Remapping")
@@ -191,15 +192,13 @@ class TreeWriter:
             socket = self._where_read(whole, exact["Fac"], exact["Fac"], "Frame")
         return lambda _: socket
 
-    def _write_frame_rate(self, node: Node, of_object: bool) -> Callable[[Key], Any]:
+    def _write_frame_rate(self, node: Node) -> Callable[[Key], Any]:
         def from_scene_time() -> Any:
             time = self._scene_time()
             return self._math("DIVIDE", time["Frame"], time["Seconds"])
 
         if self.tree.bl_idname != "ShaderNodeTree":
             socket = from_scene_time()
-        elif of_object:
-            socket = self._attribute("OBJECT", OBJECT_FRAME_RATE)["Fac"]
         else:
             fps, base = self._scene_value("render.fps"), self._scene_value("render.fps_base")
             socket = self._math("DIVIDE", fps["Fac"], base["Fac"])
@@ -225,7 +224,4 @@ class TreeWriter:
         return self._add("CompositorNodeSceneTime" if in_compositor else "GeometryNodeInputSceneTime", {}).outputs
 
     def _scene_value(self, path: str) -> Any:
-        return self._attribute("VIEW_LAYER", path)
-
-    def _attribute(self, kind: str, name: str) -> Any:
-        return self._add("ShaderNodeAttribute", {}, attribute_type=kind, attribute_name=name).outputs
+        return self._add("ShaderNodeAttribute", {}, attribute_type="VIEW_LAYER", attribute_name=path).outputs

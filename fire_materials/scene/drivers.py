@@ -62,3 +62,9 @@ def drive_from_graph(
 def targets(data: Any) -> Iterator[Any]:
     curves = data.animation_data.drivers if data.animation_data else ()
     return (target for curve in curves for variable in curve.driver.variables for target in variable.targets)
+
+
+def drop_empty_animation(data: Any) -> None:
+    animation = data.animation_data
+    if animation and not (animation.action or animation.drivers or animation.nla_tracks):
+        data.animation_data_clear()

@@ -10,7 +10,7 @@ from .. import compat
 from ..errors import FireMaterialsError
 from ..graph.groups import Graph
 from ..graph.sources import Texture, UserImage
-from ..graph.to_nodes import TreeWriter, declare_interface
+from ..graph.to_nodes import REVISION, TreeWriter, declare_interface
 from ..textures import Pixels
 from . import stamps
 from .transaction import created, when_settled
@@ -117,8 +117,7 @@ def load_image(path: Path, *, is_data: bool) -> Any:
 
 
 def key_of(graph: Graph, tree_type: str) -> str:
-    """The same graph gives other nodes in another major version."""
-    return f"{tree_type} {graph!r} {bpy.app.version[0]}"
+    return f"{tree_type} {graph!r} {REVISION}"
 
 
 class Builder:

@@ -47,7 +47,7 @@ def _coverage() -> Float:
     with section("Time"):
         time, steps = _told(_TIME), _told(_STEPS)
         values = {"speed": time.x, "loop_seconds": time.y, "time_offset": time.z, "seed": steps.x}
-        clock = Clock.of(TimeControls(values | {"hold_frames": steps.y}), on_object=True)
+        clock = Clock.of(TimeControls(values | {"hold_frames": steps.y}))
         cycles = clock.cycles((-0.11, -0.19, -0.37), life.pattern_start(steps.z, clock))
     with section("Wisp"):
         card = facing(0.0, pixelated=False)

@@ -50,7 +50,7 @@ def _nearness(detail: str) -> Any:
 def _card(c: FlameControls, bare: bool) -> dict[str, Any]:
     sheets = SHEET_COUNTS[c.detail]
     with section("Time"):
-        clock = Clock.of(c, on_object=not bare)
+        clock = Clock.of(c)
         start = life.pattern_start(c.variation, clock)
         shifts = motion(c, clock, start)
         gusts = clock.cycles((1.1, 1.79, 0.0), start * 7.0)
@@ -82,7 +82,7 @@ def _skin(c: FlameControls, bare: bool) -> dict[str, Any]:
     """A hot surface: no outline, and the noise mapped on two upright planes."""
     sheets = SHEET_COUNTS[c.detail]
     with section("Time"):
-        clock = Clock.of(c, on_object=not bare)
+        clock = Clock.of(c)
         shifts = motion(c, clock, life.pattern_start(c.variation, clock))
     with section("Two planes"):
         if bare:

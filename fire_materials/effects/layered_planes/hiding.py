@@ -31,7 +31,7 @@ def show(item: Any, hidden: int) -> None:
 
 def select_stand_in(item: Any) -> None:
     """Keeps the panel on screen, now that the object it showed is hidden."""
-    if _in_view_layer(item):
+    if bpy.context.mode == "OBJECT" and _in_view_layer(item):
         item.select_set(True)
         bpy.context.view_layer.objects.active = item  # type: ignore[union-attr]
 

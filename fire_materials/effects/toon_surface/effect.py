@@ -14,7 +14,7 @@ from ...scene.wrapping.holders import modifier_inputs
 from ..base import Action, AddButton, in_scene
 from ..controls import Control
 from ..surface import SurfaceEffect
-from . import feed, firelight, lamps, outline, shader
+from . import feed, firelight, lamps, outline, records, shader
 from .controls import ToonControls
 from .stage import still_life
 
@@ -98,7 +98,7 @@ class ToonSurface(SurfaceEffect):
 
     @classmethod
     def sweep_scenes(cls) -> None:
-        when_settled(feed.sweep)
+        when_settled(records.sweep)
 
     def shows(self, control: Control[Any]) -> bool:
         if control.name == "matcap":
@@ -126,7 +126,7 @@ class ToonSurface(SurfaceEffect):
         listed, before = lamps.listed_for(objects), self._lights_group()
         self.set_options({**options, _LISTING: feed.listing_of(listed)})
         if self._lights_group() != before:
-            when_settled(feed.sweep)
+            when_settled(records.sweep)
         feed.follow(self._lights_group(), bpy.context.scene, listed)
 
     def _release_fires(self, scene: Any) -> None:

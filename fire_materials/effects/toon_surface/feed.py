@@ -1,46 +1,40 @@
-"""Keeps the listed lights' data up to date, with drivers.
+"""Keeps the listed lights' data up to date, with drivers."""
 
-The record is an empty node group that the scene points to. On the scene itself the drivers would close a cycle,
-since a fire's light reads the frame rate.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import pi
 from typing import Any
 from zlib import crc32
 
 import bpy
-from mathutils import Vector as Point
 
-from ...scene import drivers, parts, stamps, units
+from ...scene import drivers, stamps, units
 from ...scene.drivers import Source
-from ...scene.transaction import on_failure, when_settled
-from . import lamps
+from . import lamps, records
 from .lamps import Lamp
-from .rays import PLACES_RECORDED, PRESENT, RECORDS, ROW, Listing, strength_cell
+from .rays import PLACES_RECORDED, PRESENT, Listing, strength_cell
 
-_BOOKKEEPING = {"format", "frame"}
-_TICK = f'["{RECORDS}"]["frame"]'
+Driver = tuple[str, dict[str, Source]]
 
 
 def listing_of(listed: Sequence[Lamp]) -> Listing:
-    names = repr([(lamp.owner.name_full, lamp.light.name_full, _axis(lamp)) for lamp in listed])
-    return Listing(f"{crc32(names.encode()):08x}", tuple(lamp.light.type for lamp in listed), units.metre())
+    named = [(lamp.owner.name_full, lamp.light.name_full, lamp.axis) for lamp in listed]
+    key = crc32(repr((named, _sky_paths(bpy.context.scene))).encode())
+    return Listing(f"{key:08x}", tuple(lamp.kind for lamp in listed), units.metre())
 
 
 def follow(tree: Any, scene: Any, listed: Sequence[Lamp]) -> None:
     """Gives a group made with `rays` its drivers, and the scene a record for it."""
     listing = listing_of(listed)
-    tree[stamps.KEY].update({"lights": lamps.census(), "listing": listing.key if listed else ""})
+    tree[stamps.KEY].update({"lights": _state(scene), "listing": listing.key if listed else ""})
     tree.animation_data_clear()
-    _follow_sky(tree.nodes["Sky"], scene.world)
-    record = _new_record(scene, listing) if listed else None
+    _follow_sky(tree.nodes["Sky"], scene)
+    record = records.create(scene, listing, list(_watched(listed))) if listed else None
     for number, lamp in enumerate(listed):
         row, column = strength_cell(number)
         drivers.drive(record, f'["{row}"]', *_strength(lamp), column)
         strength, place, tint = (tree.nodes.get(f"{name} {number + 1}") for name in ("Strength", "Place", "Tint"))
         strength.outputs[0].default_value = lamp.power * sum(lamp.color) / _spread(lamp)
-        for axis, now in enumerate((lamp.owner.matrix_world @ Point(_axis(lamp))).xyz):
+        for axis, now in enumerate(lamp.place):
             place.inputs[axis].default_value = now
             if number < PLACES_RECORDED:
                 drivers.drive(record, f'["{row}"]', *_place(lamp, axis), axis)
@@ -51,65 +45,45 @@ def follow(tree: Any, scene: Any, listed: Sequence[Lamp]) -> None:
                 _follow_tint(tint.inputs[axis], lamp, axis)
 
 
-def _new_record(scene: Any, listing: Listing) -> Any:
-    record = parts.part(bpy.data.node_groups.new(".Toon Light Record", "ShaderNodeTree"))
-    for number in range(len(listing.kinds)):
-        record[str(strength_cell(number)[0])] = [0.0] * ROW
-    before = dict(scene.get(RECORDS, {}))
-    on_failure(lambda: _keep(scene, before))
-    scene[RECORDS] = before | {"format": stamps.FORMAT, "frame": 0.0, listing.key: record}
-    if before:
-        when_settled(sweep)
-    # Cycles' persistent data reads attributes again only if the scene has changed.
-    scene.driver_remove(_TICK)
-    drivers.drive(scene, _TICK, "frame", {})
-    return record
-
-
 def is_current(tree: Any, scene: Any) -> bool:
-    key = stamps.field(tree, "listing")
-    return stamps.field(tree, "lights") == lamps.census() and (not key or key in scene.get(RECORDS, ()))
+    if stamps.field(tree, "lights") != _state(scene):
+        return False
+    if not (key := stamps.field(tree, "listing")):
+        return True
+    if (record := records.find(scene, key)) is None:
+        return False
+    owners = {target.id for target in drivers.targets(record) if target.data_path == "hide_render"}
+    return all(owner is not None and lamps.is_rendered(owner) for owner in owners)
 
 
-def sweep() -> None:
-    """Takes out of the scenes each record that no toon surface reads."""
-    scenes: list[Any] = [scene for scene in bpy.data.scenes if scene.is_editable and scene.get(RECORDS)]
-    if not scenes:
-        return
-    parts.sweep()
-    read = {*_BOOKKEEPING, *(stamps.field(tree, "listing") for tree in bpy.data.node_groups if tree.is_editable)}
-    for scene in scenes:
-        _keep(scene, {key: value for key, value in scene[RECORDS].items() if key in read and value is not None})
-    parts.sweep()
+def _state(scene: Any) -> str:
+    return f"{lamps.census()} {_sky_paths(scene)}"
 
 
-def _keep(scene: Any, records: dict[str, Any]) -> None:
-    if records.keys() - _BOOKKEEPING:
-        scene[RECORDS] = records
-        return
-    scene.driver_remove(_TICK)
-    del scene[RECORDS]
-    animation = scene.animation_data
-    if animation and not (animation.action or animation.drivers or animation.nla_tracks):
-        scene.animation_data_clear()
+def _watched(listed: Sequence[Lamp]) -> Iterator[Source]:
+    """What may change between frames. Anything driven might read the scene, which would close a cycle."""
+    for lamp in listed:
+        if not any(item.constraints or lamps.is_driven(item) for item in lamp.movers()):
+            yield Source(lamp.anchor, "matrix_world[3][3]")
+        if not lamps.is_driven(lamp.light):
+            yield Source(lamp.light, "energy")
 
 
-def _axis(lamp: Lamp) -> tuple[float, ...]:
-    """A sun's direction or a lamp's place, in its owner's space."""
-    parts = (*lamp.offset.col[2].xyz, 0) if lamp.light.type == "SUN" else (*lamp.offset.translation, 1)
-    return tuple(round(part, 5) + 0.0 for part in parts)
-
-
-def _place(lamp: Lamp, axis: int) -> tuple[str, dict[str, Source]]:
-    sources = {f"m{column}": Source(lamp.owner, f"matrix_world[{column}][{axis}]") for column in range(4)}
-    return " + ".join(f"m{column} * {part:.5f}" for column, part in enumerate(_axis(lamp)) if part) or "0", sources
+def _place(lamp: Lamp, axis: int) -> Driver:
+    sources = {f"m{column}": Source(lamp.anchor, f"matrix_world[{column}][{axis}]") for column in range(4)}
+    *along, origin = lamp.axis
+    offset = " + ".join(f"m{column} * {part:.5f}" for column, part in enumerate(along) if part) or "0"
+    if height := lamp.height:
+        sources["height"] = height.source()
+        offset = f"({offset}) * height / {height.read()}"
+    return f"{offset} + m3 * {origin}", sources
 
 
 def _colors(lamp: Lamp) -> dict[str, Source]:
     return {name: Source(lamp.light, f"color[{index}]") for index, name in enumerate("rgb")}
 
 
-def _strength(lamp: Lamp) -> tuple[str, dict[str, Source]]:
+def _strength(lamp: Lamp) -> Driver:
     sources = _colors(lamp) | {name: Source(lamp.light, name) for name in ("energy", "exposure")}
     # A deleted light's drivers read 0 for everything, and so it must count as out.
     sources |= {"hidden": Source(lamp.owner, "hide_render"), "exists": Source(lamp.owner, "matrix_world[3][3]")}
@@ -119,7 +93,7 @@ def _strength(lamp: Lamp) -> tuple[str, dict[str, Source]]:
 
 def _spread(lamp: Lamp) -> float:
     """Divides its power, summed over three colours, to give the brightness of a white surface."""
-    return 3 * (pi if lamp.light.type == "SUN" else 4 * pi * pi)
+    return 3 * (pi if lamp.kind == "SUN" else 4 * pi * pi)
 
 
 def _follow_tint(socket: Any, lamp: Lamp, axis: int) -> None:
@@ -130,17 +104,19 @@ def _follow_tint(socket: Any, lamp: Lamp, axis: int) -> None:
         drivers.drive(socket, "default_value", f"3 * {'rgb'[axis]} / max(r + g + b, 1e-6)", _colors(lamp))
 
 
-def _follow_sky(node: Any, world: Any) -> None:
-    """Only a sky of one colour can be followed."""
-    for socket in node.inputs:
-        socket.default_value = 0
-    output = world and world.node_tree and world.node_tree.get_output_node("CYCLES")
+def _sky_paths(scene: Any) -> list[str]:
+    """To its colour and its strength. Only a sky of one colour can be followed."""
+    tree = scene.world and scene.world.node_tree
+    output = tree and tree.get_output_node("CYCLES")
     links = output.inputs["Surface"].links if output else ()
-    if not links or links[0].from_node.type != "BACKGROUND":
-        return
-    color, strength = links[0].from_node.inputs[:2]
-    if not (color.is_linked or strength.is_linked):
-        tint, scale = (f"world.node_tree.{socket.path_from_id('default_value')}" for socket in (color, strength))
-        for index in range(3):
-            sources = {"color": Source(None, f"{tint}[{index}]"), "strength": Source(None, scale)}
-            drivers.drive(node.inputs[index], "default_value", "color * strength", sources)
+    sockets = links[0].from_node.inputs[:2] if links and links[0].from_node.type == "BACKGROUND" else ()
+    if any(socket.is_linked for socket in sockets):
+        return []
+    return [f"world.node_tree.{socket.path_from_id('default_value')}" for socket in sockets]
+
+
+def _follow_sky(node: Any, scene: Any) -> None:
+    paths = _sky_paths(scene)
+    for index, socket in enumerate(node.inputs if paths else ()):
+        sources = {"color": Source(None, f"{paths[0]}[{index}]"), "strength": Source(None, paths[1])}
+        drivers.drive(socket, "default_value", "color * strength", sources)

@@ -1,6 +1,6 @@
-"""Finds the scene's lights, and chooses those that a toon surface lists."""
+"""Finds the lights that the scene renders with, and chooses those that a toon surface lists."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -8,6 +8,9 @@ import bpy
 from mathutils import Vector as Point
 
 from ...scene import drivers, stamps
+from .. import targets
+from ..modifiers import Body
+from ..placement import renders
 
 MOST_LIGHTS = 12
 MOST_WATCHED = 48
@@ -17,9 +20,11 @@ MOST_WATCHED = 48
 class Lamp(NamedTuple):
     light: Any
     owner: Any
-    """The object that it moves with: the light itself, or the fire that instances it."""
-    offset: Any
-    """Its matrix, relative to the owner."""
+    """The object that it shows and hides with: the light itself, or the fire that instances it."""
+    anchor: Any
+    """The object that it moves with: its owner, or the nearest of that fire's targets."""
+    axis: tuple[float, ...]
+    """A sun's direction or a lamp's place, in the anchor's space, with 0 or 1 as a fourth number."""
     color: tuple[float, ...]
     power: float
     """When it was listed, like the colour."""
@@ -29,44 +34,87 @@ class Lamp(NamedTuple):
         return stamps.KEY in self.light
 
     @property
-    def may_move(self) -> bool:
-        item = self.owner
-        while item is not None and not (item.constraints or _is_animated(item)):
+    def kind(self) -> str:
+        """An overlay fire's lights shift as the body moves, so their place is too vague for rings."""
+        return "VAGUE" if stamps.field(self.owner, "type") == "overlay_fire" else self.light.type
+
+    @property
+    def place(self) -> Any:
+        return (self.anchor.matrix_world @ Point(self.axis)).xyz
+
+    @property
+    def height(self) -> Any:
+        """The slot of a single fire's height, with which its light rises. Otherwise None."""
+        return Body(self.owner).slot("height") if self.is_fire and self.owner == self.anchor else None
+
+    def movers(self) -> Iterator[Any]:
+        item = self.anchor
+        while item is not None:
+            yield item
             item = item.parent
-        return item is not None
+
+    @property
+    def may_move(self) -> bool:
+        return any(item.constraints or is_driven(item) or _is_keyed(item) for item in self.movers())
 
 
-def _is_animated(item: Any) -> bool:
-    animation = item.animation_data
-    # Our own drivers only follow visibility and controls.
-    return bool(animation and (animation.action or animation.nla_tracks or stamps.KEY not in item))
+def _is_keyed(item: Any) -> bool:
+    return bool(item.animation_data and (item.animation_data.action or item.animation_data.nla_tracks))
+
+
+def is_driven(data: Any) -> bool:
+    """Our own drivers feed only modifiers."""
+    curves = data.animation_data.drivers if data.animation_data else ()
+    return any(not curve.data_path.startswith("modifiers") for curve in curves)
 
 
 def listed_for(objects: Sequence[Any]) -> list[Lamp]:
     """Suns, then the lamps that throw most light on any of the objects. Those that may move come first."""
-    lamps = _in_scene()
+    lamps = list(_in_scene())
     if len(lamps) > MOST_LIGHTS:
         places = [item.matrix_world.translation for item in objects] or [Point()]
 
         def rank(lamp: Lamp) -> tuple[bool, float]:
-            place = (lamp.owner.matrix_world @ lamp.offset).translation
-            nearest = min((place - other).length_squared for other in places)
-            return lamp.light.type == "SUN", lamp.power / max(1.0, nearest)
+            place = lamp.place
+            return lamp.kind == "SUN", lamp.power / max(1.0, min((place - other).length_squared for other in places))
 
         lamps = sorted(lamps, key=rank, reverse=True)[:MOST_LIGHTS]
     return sorted(lamps, key=lambda lamp: not lamp.may_move)
 
 
-def _in_scene() -> list[Lamp]:
-    found = []
-    for instance in bpy.context.evaluated_depsgraph_get().object_instances:
-        item: Any = instance.object
-        if item.type == "LIGHT":
-            owner = instance.parent or item
-            offset = owner.matrix_world.inverted_safe() @ instance.matrix_world
-            power = max(item.data.energy, 0) * 2**item.data.exposure * (not owner.hide_render)
-            found.append(Lamp(item.original.data, owner.original, offset, tuple(item.data.color), power))
-    return found
+def _in_scene() -> Iterator[Lamp]:
+    depsgraph: Any = bpy.context.evaluated_depsgraph_get()
+    for instance in depsgraph.object_instances:
+        if instance.is_instance and instance.object.type == "LIGHT" and is_rendered(instance.parent.original):
+            yield _lamp(instance.object, instance.parent.original, instance.matrix_world)
+    # The instances leave out a lamp that is hidden in the viewport alone.
+    for item in depsgraph.view_layer.objects:
+        if item.type == "LIGHT" and stamps.KEY not in item and is_rendered(item):
+            yield _lamp(item.evaluated_get(depsgraph), item, item.matrix_world)
+
+
+def _lamp(evaluated: Any, owner: Any, matrix: Any) -> Lamp:
+    light, place = evaluated.data, matrix.translation
+    anchor = min(targets.of(owner) or [owner], key=lambda item: (item.matrix_world.translation - place).length)
+    axis = anchor.matrix_world.inverted_safe() @ matrix.col[2 if light.type == "SUN" else 3]
+    if anchor.type == "LIGHT":
+        axis = (0, 0, 1, 0) if light.type == "SUN" else (0, 0, 0, 1)
+    power = max(light.energy, 0) * 2**light.exposure * (not owner.hide_render)
+    return Lamp(evaluated.original.data, owner, anchor, tuple(round(p, 5) + 0.0 for p in axis), (*light.color,), power)
+
+
+def is_rendered(item: Any) -> bool:
+    """Leaves its own `hide_render` to a driver, as that may be animated."""
+    scene: Any = bpy.context.scene
+    is_in_layer = item.visible_get() or item.name in bpy.context.view_layer.objects  # type: ignore[union-attr]
+    return is_in_layer and _shows(scene.collection, item)
+
+
+def _shows(collection: Any, item: Any) -> bool:
+    """Looks for it only where there is a collection that renders leave out."""
+    if not any(child.hide_render for child in collection.children_recursive):
+        return True
+    return any(renders(holder, collection) for holder in item.users_collection)
 
 
 def census() -> str:

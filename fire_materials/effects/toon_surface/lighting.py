@@ -23,7 +23,7 @@ def _sums(gathered: Gathered, matte: Vector) -> dict[str, Any]:
 def _graph(listing: Listing, is_measured: bool) -> Graph:
     def body(given: dict[str, Any]) -> dict[str, Any]:
         with section("The listed lights"):
-            lights, sky = rays.of(listing), rays.sky()
+            lights, sky = rays.of(listing), rays.sky(listing)
         with section("Rings"):
             gain, level, daylight = rings.levels(lights, *(given[n] for n in ("normal", "reach", "rings", "softness")))
         outputs: dict[str, Any] = {"Gain": gain, "Level": level, "Daylight": daylight, "Sky": sky}

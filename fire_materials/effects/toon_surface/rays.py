@@ -3,7 +3,7 @@
 A driver inside a node tree makes EEVEE prepare every material that uses the tree again, which would slow
 playback to a crawl beside a flickering torch. So what changes from frame to frame is read from a record, through
 View Layer attributes. There can be few of those, as the time that Mesa takes to compile a shader doubles with
-each. They hold every strength, and the places of the first few lights. `feed` keeps the record.
+each. They hold every strength, and the places of the first few lights. `records` keeps the record.
 """
 
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class Listing(NamedTuple):
     metre: float
 
     def path(self, row: int) -> str:
-        return f'["{RECORDS}"]["{self.key}"]["{row}"]'
+        return f'["{RECORDS}"]["{self.key}"]["record"]["{row}"]'
 
 
 def strength_cell(number: int) -> tuple[int, int]:
@@ -63,16 +63,17 @@ def _arrival(place: Vector, strength: Float, position: Vector) -> Arrival:
     return Arrival(normalize(path), strength / dot(path, path))
 
 
-def _triple(name: str) -> Vector:
-    return Vector(native("ShaderNodeCombineXYZ", name=name, label=name))
+def _triple(name: str, label: str = "") -> Vector:
+    return Vector(native("ShaderNodeCombineXYZ", name=name, label=label or name))
 
 
 def _value(name: str) -> Float:
     return Float(native("ShaderNodeValue", name=name, label=name))
 
 
-def sky() -> Vector:
-    return _triple("Sky")
+def sky(listing: Listing) -> Vector:
+    """The key in its label keeps groups with other drivers apart, also where no light is listed."""
+    return _triple("Sky", f"Sky {listing.key}")
 
 
 def of(listing: Listing) -> list[Ray]:

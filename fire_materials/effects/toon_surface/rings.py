@@ -41,7 +41,7 @@ class Levels(NamedTuple):
 def levels(rays: Sequence[Ray], normal: Vector, reach: Float, rings: Float, softness: Float) -> Levels:
     total, flat_part = vector(_FAINT, _FAINT), 0.9999 - softness
     for ray in rays:
-        # Spot and area lights have beams. They count only so that a candle prints no rings on their light.
+        # Other kinds, such as spot and area lights, count only so that a candle prints no rings on their light.
         shown = _stepped(ray.level, ray.strength, flat_part) if ray.kind == "POINT" else ray.level
         total = _added(total, ray.direction, ray.level, shown, normal, reach)
     daylight: Any = sum((ray.level for ray in rays if ray.kind == "SUN"), vector().x)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...graph.groups import label_of
-from .. import stamps
+from .. import drivers, stamps
 from ..transaction import on_failure
 from . import constants, fingerprint
 from .channels import CHANNELS, Reader, Reading
@@ -80,9 +80,7 @@ def _strip(tree: Any) -> None:
             node.location.x -= node.pop(_SHIFT)
     for source, socket in mended:
         tree.links.new(source, socket)
-    animation = tree.animation_data
-    if animation and not (animation.action or animation.drivers or animation.nla_tracks):
-        tree.animation_data_clear()
+    drivers.drop_empty_animation(tree)
 
 
 def _lost_links(tree: Any, feeds: Feeds) -> Iterator[tuple[Any, Any]]:
