@@ -38,5 +38,6 @@ def addon():
 def pytest_collection_modifyitems(items):
     """On software OpenGL each large shader takes seconds to compile, so toon fire stands for EEVEE in a quick run."""
     for item in items:
-        if "eevee" in item.name and item.path.stem not in ("test_toon_fire", "test_facing", "test_time"):
+        in_eevee = "eevee" in item.name or (item.path.stem == "test_toon_surface" and "shots" in item.fixturenames)
+        if in_eevee and item.path.stem not in ("test_toon_fire", "test_facing", "test_time"):
             item.add_marker(pytest.mark.slow)

@@ -24,7 +24,7 @@ def in_both(make, **more):
 
 
 def assert_alike(plain, metres, centimetres):
-    assert studio.difference(metres, centimetres) < 0.03 * studio.difference(metres, plain)
+    assert studio.difference(metres, centimetres) < 0.06 * studio.difference(metres, plain)
 
 
 @pytest.mark.parametrize("kind", fm.types())

@@ -14,14 +14,14 @@ _SUBJECTS = {
 }
 
 
-def running_knight():
+def running_knight(action: str = "Running_A"):
     """The knight's armature, running on the spot."""
     imported = common.import_asset("knight.glb")
     for item in imported:
         item.hide_render = item.hide_viewport = any(word in item.name for word in _SPARE_GEAR)
     [rig] = (item for item in imported if item.type == "ARMATURE")
     rig.animation_data.action = None
-    rig.animation_data.nla_tracks.new().strips.new("Run", 0, bpy.data.actions["Running_A"]).repeat = 10
+    rig.animation_data.nla_tracks.new().strips.new("Run", 0, bpy.data.actions[action]).repeat = 10
     return rig
 
 

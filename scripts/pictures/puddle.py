@@ -14,7 +14,7 @@ def _snap(shot: Shot):
 
 
 def dungeon_floor(**values: object):
-    """A toon torch in view, and a soft one whose flame is above the frame."""
+    """Two torches whose flames are above the frame, and a flame on the floor."""
     dungeon.build()
     for kind, x in (("toon_fire", -2.1), ("flame", 2.1)):
         fm.add(kind, "torch", location=(x, -0.72, 2.3), light_power=260)

@@ -44,23 +44,25 @@ def build() -> None:
         [torch] = common.import_asset("dungeon/torch_mounted.glb", (x, -0.3, 2.1))
         fm.add("toon_fire", parent=torch, location=(0, -0.33, 0.47), height=1.15, width=0.6, light_power=90)
     _brazier((3.5, -3.6))
+    # Out of frame, for the knight's face.
+    fm.add("toon_fire", location=(3.2, -8.5, 1.2), light_power=260)
     gate = {"location": (-4.2, -3.0, 1.2), "rotation": (1.4, 0, 0.75), "width": 1.1, "length": 1.6, "scale": 1.5}
     fm.add("layered_planes", "lattice", **gate)
-    fm.add("toon_surface", target=_named("wall", "barrel", "crates", "banner", "torch", "Brazier"))
+    fm.add("toon_surface", target=_named("wall", "barrel", "crates", "banner", "torch", "Brazier"), brightness=0.52)
     fm.add("puddle", target=_named("floor"), water_level=0.6, seed=6)
 
-    rig = running_knight()
-    rig.rotation_euler.z, rig.location.y = math.radians(48), -3.4
+    rig = running_knight("Running_B")
+    rig.rotation_euler.z, rig.location.y = math.radians(36), -3.4
     rig.driver_add("location", 0).driver.expression = "frame * 0.11 - 4.6"
-    fm.add("toon_surface", target=rig.children_recursive)
-    fm.add("overlay_fire", target=rig, ignite_frame=1, coverage=0.25, licks=0.7, light_power=300).bake_trail()
+    fm.add("toon_surface", target=rig.children_recursive, brightness=1.35, outline=True, outline_width=0.018)
+    fm.add("overlay_fire", target=rig, ignite_frame=1, coverage=0.12, licks=0.9, light_power=300).bake_trail()
     fm.add("screen_burn").animate(48, LAST_FRAME)
     common.look_at((0, -2.4, 1.25), 10.2, azimuth=6, elevation=9, lens=33)
 
 
 def dungeon() -> None:
     build()
-    bpy.context.scene.frame_set(36)
+    bpy.context.scene.frame_set(38)
     configure(bpy.context.scene, Shot("eevee", (1400, 700), 64))
     common.save(common.snap(), "dungeon")
 
@@ -68,7 +70,7 @@ def dungeon() -> None:
 def engines() -> None:
     build()
     pictures = []
-    for frame in (36, 55):
+    for frame in (38, 55):
         bpy.context.scene.frame_set(frame)
         for engine in ("cycles", "eevee"):
             configure(bpy.context.scene, Shot(engine, (640, 320), 32))

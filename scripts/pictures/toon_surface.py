@@ -69,7 +69,7 @@ def ship(by_torch: bool, preset: str = "adventure", **values: object):
 def _side_by_side(build, by_torch: bool) -> None:
     build(by_torch)
     pictures = []
-    for engine, samples in (("cycles", 16), ("eevee", 5)):
+    for engine, samples in (("cycles", 16), ("eevee", 16)):
         configure(bpy.context.scene, Shot(engine, (480, 480), samples))
         pictures.append(common.labelled(common.snap(), engine))
     common.save(common.grid(pictures, 2), f"toon-surface-{build.__name__}-{'torch' if by_torch else 'sun'}")
@@ -94,9 +94,9 @@ def ship_torch() -> None:
 def toon_dungeon() -> None:
     dungeon.build()
     recipes.build(recipes.load(common.ROOT / "examples" / "dungeon.toml"))
-    fm.add("toon_surface", target=_meshes(), outline=True, outline_width=0.018, highlight=0.4)
+    fm.add("toon_surface", target=_meshes(), outline=True, outline_width=0.018)
     bpy.context.scene.frame_set(20)
-    configure(bpy.context.scene, Shot("eevee", (960, 500), 5))
+    configure(bpy.context.scene, Shot("eevee", (960, 500), 16))
     common.save(common.snap(), "toon-surface-dungeon")
 
 
