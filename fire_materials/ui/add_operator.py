@@ -13,7 +13,7 @@ from ..errors import FireMaterialsError
 from ..graph.groups import label_of
 from ..scene import stamps
 from . import thumbnails
-from .common import EnumItems, Operator, activate, current_effects, offer, selected_objects
+from .common import EnumItems, Operator, activate, offer, selected_objects
 
 
 def preset_items(kind: type[Effect]) -> EnumItems:
@@ -40,8 +40,10 @@ def forget_presets() -> None:
 
 
 def _presets(operator: Any, _: Any) -> EnumItems:
-    kind = registry.types().get(operator.effect_type)
-    return preset_items(kind) if kind else []
+    try:
+        return preset_items(registry.named(operator.effect_type))
+    except FireMaterialsError:
+        return []
 
 
 def _targets(context: Any, kind: type[Effect]) -> list[Any]:
@@ -113,6 +115,7 @@ class FIRE_MATERIALS_OT_add(Operator):
             arguments["light"] = False
         effect = api.add(kind.type, self.preset, **arguments)
         # The panel shows the active object's effects.
-        if context.mode == "OBJECT" and effect not in current_effects(context):
+        active = context.view_layer.objects.active
+        if context.mode == "OBJECT" and (active is None or effect not in kind.on_object(active)):
             activate(context, effect.object)
         return effect.notes
