@@ -253,7 +253,7 @@ CHANGES |= {"matcap": "chrome"}
 def test_each_control_changes_the_picture():
     light("SUN", 1.5, 50)
     target = ball(studio.principled(base_color=(0.2, 0.1, 0.1, 1), roughness=0.4, metallic=0.3))
-    toon = fm.add("toon_surface", target=target, shadow_hatching=0.3, hatch_lines=20)
+    toon = fm.add("toon_surface", target=target, shadow_hatching=0.3, highlight_hatching=0.6, hatch_lines=20)
     start, before = shot(1), toon.values()
     for name, value in CHANGES.items():
         toon[name] = value

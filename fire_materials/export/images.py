@@ -18,10 +18,6 @@ from .scratch import scratch
 LARGEST_INPUT = 4096
 
 
-def to_srgb(linear: Pixels) -> Pixels:
-    return np.where(linear <= 0.0031308, linear * 12.92, 1.055 * np.maximum(linear, 1e-9) ** (1 / 2.4) - 0.055)
-
-
 def to_linear(coded: Pixels) -> Pixels:
     return np.where(coded <= 0.04045, coded / 12.92, ((coded + 0.055) / 1.055) ** 2.4)
 

@@ -96,7 +96,7 @@ def linked(node: Node) -> Iterator[Value]:
 
 
 def label_of(name: str) -> str:
-    return name.replace("_", " ").title().replace("Uv", "UV")
+    return name.replace("_", " ").title().replace("Uv", "UV").replace("Eevee", "EEVEE")
 
 
 def group(name: str) -> Callable[[Callable[P, R]], Callable[P, R]]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...textures import Pixels
-from ..images import to_srgb
+from ...textures.fields import srgb
 from .filters import bled
 from .plan import Settings
 
@@ -21,4 +21,4 @@ def encoded(pixels: Pixels, settings: Settings) -> Pixels:
         else:
             alpha = np.where(alpha < _FAINTEST, np.minimum(brightest, 1), alpha)
         light = bled(light / np.maximum(alpha, _FAINTEST), (alpha > 0).astype("f"))
-    return np.dstack([to_srgb(np.minimum(light, 1)) if is_png else light, alpha])
+    return np.dstack([srgb(light) if is_png else light, alpha])

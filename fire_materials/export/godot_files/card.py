@@ -15,7 +15,8 @@ from ...graph.maths import vector
 from ...graph.outside import fields, graph_of
 from ...graph.to_drivers import write_expressions
 from ...graph.to_numpy import Surroundings, evaluate
-from .. import images, standing
+from ...textures.fields import srgb
+from .. import standing
 from .bundle import Bundle, extra, fire_fragment
 from .resources import made, spelled
 
@@ -78,7 +79,7 @@ def _light(values: Mapping[str, Any]) -> dict[str, Any]:
     energy = values["light_power"] * _ENERGY_PER_WATT
     return {
         "position": (0.0, values["height"] / 2, 0.0),
-        "light_color": made("Color", *images.to_srgb(np.array(color)), 1),
+        "light_color": made("Color", *srgb(np.array(color)), 1),
         "light_energy": energy * values["amount"],
         "light_specular": 0.0,
         "omni_range": sqrt(energy / _DIMMEST) + values["height"],
