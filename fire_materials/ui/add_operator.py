@@ -7,13 +7,13 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, StringProperty
 
 from .. import api
-from ..effects import registry
+from ..effects import placement, registry
 from ..effects.base import Effect
 from ..errors import FireMaterialsError
 from ..graph.groups import label_of
 from ..scene import stamps
 from . import thumbnails
-from .common import EnumItems, Operator, activate, offer, selected_objects
+from .common import EnumItems, Operator, activate, offer
 
 
 def preset_items(kind: type[Effect]) -> EnumItems:
@@ -46,13 +46,11 @@ def _presets(operator: Any, _: Any) -> EnumItems:
         return []
 
 
-def _targets(context: Any, kind: type[Effect]) -> list[Any]:
+def _targets(kind: type[Effect]) -> list[Any]:
     """For an effect that goes into materials, a character's armature or a model's empty stands for its parts."""
     from ..effects.surface import SurfaceEffect
 
-    selected = selected_objects(context)
-    if not selected:
-        raise FireMaterialsError("Select at least one object first.")
+    selected = placement.selected()
     if not issubclass(kind, SurfaceEffect):
         return selected
     roots = (item for item in selected if item.type in ("ARMATURE", "EMPTY"))
@@ -106,7 +104,7 @@ class FIRE_MATERIALS_OT_add(Operator):
         button = kind.buttons[self.button]
         arguments = dict(button.arguments)
         if button.on_selection:
-            arguments["target"] = _targets(context, kind)
+            arguments["target"] = _targets(kind)
         if self._at_cursor(kind):
             if not self.properties.is_property_set("location"):
                 self.location = context.scene.cursor.location

@@ -80,8 +80,9 @@ class ToonSurface(SurfaceEffect):
         parts.sweep()
 
     def follow_lights(self) -> list[str]:
-        shown = not set(self.objects).isdisjoint(bpy.context.scene.objects)  # type: ignore[union-attr]
-        if len(bpy.data.lights) > lamps.MOST_WATCHED or not self._has_stale_lights() or not shown:
+        if len(bpy.data.lights) > lamps.MOST_WATCHED or not self._has_stale_lights():
+            return []
+        if set(self.objects).isdisjoint(bpy.context.scene.objects):  # type: ignore[union-attr]
             return []
         self.read_lights()
         return self.notes
