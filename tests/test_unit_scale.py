@@ -23,8 +23,8 @@ def in_both(make, **more):
     return plain, metres, yard.picture(**more)
 
 
-def assert_alike(plain, metres, centimetres):
-    assert studio.difference(metres, centimetres) < 0.06 * studio.difference(metres, plain)
+def assert_alike(plain, metres, centimetres, share=0.03):
+    assert studio.difference(metres, centimetres) < share * studio.difference(metres, plain)
 
 
 @pytest.mark.parametrize("kind", fm.types())
@@ -66,7 +66,8 @@ def test_the_other_forms_look_the_same(kind, arguments):
         bpy.data.objects["Ground"].hide_render = "location" in arguments
         fm.add(kind, **arguments)
 
-    assert_alike(*in_both(make, size=48))
+    # A bake looks so like its model that rounding is a larger share of the difference.
+    assert_alike(*in_both(make, size=48), share=0.06 if "bake" in arguments else 0.03)
 
 
 def test_a_groove_in_a_floor_fills_the_same():
