@@ -6,7 +6,7 @@ from . import chatter
 chatter.load_bpy()
 
 from .api import add, delete_preset, describe, effects, material, presets, rename_preset, types
-from .effects.base import Effect
+from .core.effect import Effect
 from .errors import FireMaterialsError
 
 __all__ = [

@@ -81,15 +81,6 @@ def sequencer_scene(context: Any) -> Any:
     return (context.sequencer_scene if IS_5 else None) or context.scene
 
 
-def keyframe_curve(data: Any, path: str) -> Any:
-    """The F-curve of a data-block's property, or None."""
-    from bpy_extras.anim_utils import action_get_channelbag_for_slot
-
-    animation = data.animation_data
-    curves = animation and action_get_channelbag_for_slot(animation.action, animation.action_slot)
-    return curves.fcurves.find(path) if curves else None
-
-
 def strip_frames(strip: Any) -> tuple[int, int]:
     """The first and the last frame that a strip shows."""
     first, after = (strip.left_handle, strip.right_handle) if IS_5 else (strip.frame_final_start, strip.frame_final_end)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .errors import FireMaterialsError, brief, slug
-from .scene import stamps
+from .scene import migrations
 
 MOST_BYTES = 16 * 2**20
 
@@ -32,9 +32,10 @@ def read(path: Path) -> dict[str, Any]:
         raise FireMaterialsError(f"{path}: {error}") from error
     with located(str(path)):
         table = tidy_keys(data)
-    version = table.pop("format", stamps.FORMAT)
-    stamps.check_format(int(version) if isinstance(version, float) and version.is_integer() else version, str(path))
-    return table
+    version = table.pop("format", migrations.FORMAT)
+    version = int(version) if isinstance(version, float) and version.is_integer() else version
+    migrations.check_format(version, str(path))
+    return migrations.upgraded(table, version, migrations.DOCUMENT_STEPS)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import fire_materials as fm
 from fire_materials.batch.listing import range_text, value_text
-from fire_materials.effects import registry
+from fire_materials.core import registry
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 
 def presets_table(kind: str) -> str:
-    shelf = registry.named(kind).shelf()
+    shelf = registry.named(kind).presets()
     rows = [f"| `{name}` | {shelf.description(name)} |" for name in shelf.built_in()]
     return "\n".join(["| Preset | Look |", "|---|---|", *rows])
 

@@ -32,12 +32,3 @@ def addon():
     fm.register()
     yield bpy.ops.fire_materials
     fm.unregister()
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """On software OpenGL each large shader takes seconds to compile, so toon fire stands for EEVEE in a quick run."""
-    for item in items:
-        in_eevee = "eevee" in item.name or (item.path.stem == "test_toon_surface" and "shots" in item.fixturenames)
-        if in_eevee and item.path.stem not in ("test_toon_fire", "test_facing", "test_time"):
-            item.add_marker(pytest.mark.slow)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fire_materials as fm
-from fire_materials.scene import stamps
+from fire_materials.scene import migrations, stamps
 
 
 def test_controls_read_and_write_and_each_fire_has_its_own():
@@ -133,7 +133,7 @@ def test_remove_leaves_children_in_place_and_bare_materials_alone():
 
 def test_data_from_a_newer_release_is_not_changed():
     fire = fm.add("toon_fire")
-    fire.object[stamps.KEY]["format"] = stamps.FORMAT + 1
+    fire.object[stamps.KEY]["format"] = migrations.FORMAT + 1
     with pytest.raises(fm.FireMaterialsError, match="Update Fire Materials"):
         fire["speed"] = 2
 

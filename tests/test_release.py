@@ -109,7 +109,7 @@ def test_the_button_builds_and_registers_the_whole_library(blender, tmp_path):
 
 def test_every_effect_works_with_a_translated_interface(blender, tmp_path):
     for name in ("in_executable.py", "studio.py", "yard.py"):
-        shutil.copy(studio.ROOT / "tests" / name, tmp_path)
+        shutil.copy(studio.ROOT / "tests" / "helpers" / name, tmp_path)
     result = blender("--background", "--python-exit-code", 1, "--python", tmp_path / "in_executable.py")
     assert "Every effect works in Japanese" in result.stdout
 

@@ -2,7 +2,6 @@
 
 import shutil
 import uuid
-from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -11,11 +10,12 @@ from typing import Any, NamedTuple
 import bpy
 
 from .. import documents
-from ..api import Request
-from ..effects import registry
-from ..effects.base import Effect
+from ..core import registry
+from ..core.contract import EffectType
+from ..core.request import Request
 from ..errors import FireMaterialsError
 from ..graph.groups import label_of
+from ..scene import current
 from ..scene.stage import Stage, plain_material
 from . import files, jobs, recipes, rendering, sheets
 
@@ -23,22 +23,11 @@ CATALOG = "blender_assets.cats.txt"
 _ROOT = "Fire Materials"
 _NAMESPACE = uuid.UUID("5c0e1d4e-7b0a-4f0c-9a57-0f19e3a7c6b2")
 _THUMBNAIL = 256
-_USUAL_BOUNCES = 8
-
-
-def _as_object(request: Request, name: str) -> Any:
-    return request._replace(arguments={"name": name}).add().object
-
-
-def _as_few_layers(request: Request, name: str) -> Any:
-    """An asset cannot raise the scene's limit on transparent bounces, past which Cycles draws the holes black."""
-    layers = (request.kind.controls.defaults() | request.values)["layers"]
-    return _as_object(request._replace(values=request.values | {"layers": min(layers, _USUAL_BOUNCES)}), name)
 
 
 def _collected(name: str) -> Any:
     """All the scene's objects."""
-    scene: Any = bpy.context.scene
+    scene = current.scene()
     collection = bpy.data.collections.new(name)
     for item in list(scene.collection.objects):
         collection.objects.link(item)
@@ -47,51 +36,22 @@ def _collected(name: str) -> Any:
     return collection
 
 
-def _as_ground(request: Request, name: str) -> Any:
-    _as_object(request, name)
-    return _collected(name)
-
-
-def _on_a_crate(request: Request, name: str) -> Any:
-    crate = Stage(bpy.context.scene).add_crate()
-    request._replace(arguments={"name": name, "target": crate}).add()
-    return _collected(name)
-
-
-def _as_material(request: Request, name: str) -> Any:
-    crate = Stage(bpy.context.scene).add_crate()
-    crate.data.materials[0] = plain_material("Paint", (0.75, 0.1, 0.07), 0.3)
-    # An outline is a modifier, which a material cannot bring along.
-    request._replace(arguments={"name": name, "target": crate}, values=request.values | {"outline": False}).add()
-    crate.active_material.name = name
-    return crate.active_material
-
-
-def _as_node_group(request: Request, name: str) -> Any:
-    return request._replace(arguments={"name": name}).add().carrier
-
-
-class Form(NamedTuple):
-    make: Callable[[Request, str], Any]
-    use: str
-
-
-_OBJECT = Form(_as_object, "Drag it into the 3D view.")
-_FORMS = {
-    "layered_planes": Form(_as_few_layers, _OBJECT.use),
-    "overlay_fire": Form(
-        _on_a_crate,
-        "Drag it into the 3D view, then edit the crate or give it your own mesh. "
-        "Without the add-on, give Cycles 64 transparent bounces.",
-    ),
-    "puddle": Form(_as_ground, "Drag it into the 3D view, for a muddy ground with puddles."),
-    "screen_burn": Form(_as_node_group, "Drag it into the compositor, and link the picture through it."),
-    "toon_surface": Form(_as_material, "Drag it onto an object."),
-}
+def _asset_data(request: Request, name: str) -> Any:
+    """Adds the effect to an empty file, and returns the data-block to mark."""
+    form, arguments = request.kind.asset, {"name": name}
+    crate: Any = Stage(current.scene()).add_crate() if form.on_crate else None
+    if form.data == "material":
+        crate.data.materials[0] = plain_material("Paint", (0.75, 0.1, 0.07), 0.3)
+    values = request.values | form.adjust(request.kind.controls.defaults() | request.values)
+    built = request._replace(arguments=arguments | ({"target": crate} if crate else {}), values=values).add().built
+    if form.data == "material":
+        crate.active_material.name = name
+        return crate.active_material
+    return _collected(name) if form.data == "collection" else built.carrier
 
 
 class Asset(NamedTuple):
-    kind: type[Effect]
+    kind: type[EffectType]
     preset: str
     job: jobs.Job
 
@@ -100,22 +60,18 @@ class Asset(NamedTuple):
         return self.job.output.with_suffix(".png")
 
 
-def use_of(kind: type[Effect]) -> str:
-    return _FORMS.get(kind.type, _OBJECT).use
-
-
-def description_of(kind: type[Effect], preset: str) -> str:
-    return (kind.shelf().description(preset) or kind.description).rstrip(".") + "."
+def description_of(kind: type[EffectType], preset: str) -> str:
+    return (kind.presets().description(preset) or kind.description).rstrip(".") + "."
 
 
 def plan(folder: Path, size: int | None) -> list[Asset]:
     """With a `size`, thumbnails are rendered. Otherwise only those that a preset lacks."""
     planned = []
     for kind in registry.types().values():
-        presets = kind.shelf().names()
+        presets = kind.presets().names()
         outputs = jobs.outputs(folder / kind.type / f"{jobs.NAME}.blend", presets)
         for preset, output in zip(presets, outputs, strict=True):
-            stock = kind.shelf().path(preset).with_suffix(".png")
+            stock = kind.presets().path(preset).with_suffix(".png")
             try:
                 entry = recipes.Entry(preset, Request.parse(kind.type, preset, {}))
                 files.spare_inputs([output, output.with_suffix(".png")], [stock, *recipes.files_of(entry.request)])
@@ -144,11 +100,11 @@ def _write(entry: recipes.Entry, stock: Path | None, size: int, name: str, path:
         rendering.stage([entry], rendering.Shot(size=(size, size), frame=12))
         rendering.write(thumbnail)
     files.start_empty()
-    data = _FORMS.get(kind.type, _OBJECT).make(request, name)
+    data = _asset_data(request, name)
     data.asset_mark()
     about = data.asset_data
     about.catalog_id = _catalog_id(f"{_ROOT}/{kind.label}")
-    about.description = f"{description_of(kind, request.preset)} {use_of(kind)}"
+    about.description = f"{description_of(kind, request.preset)} {kind.asset.use}"
     for tag in (_ROOT, kind.label, label_of(request.preset), *(["Animated"] * ("speed" in kind.controls.declared))):
         about.tags.new(tag, skip_if_exists=True)
     pixels, preview = sheets.read(thumbnail), data.preview_ensure()

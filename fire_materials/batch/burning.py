@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import bpy
 
 from .. import compat
-from ..api import Request
-from ..effects.controls import existing_file
+from ..core.controls import existing_file
+from ..core.pictures import PictureType
+from ..core.request import Request
 from ..errors import FireMaterialsError
 from ..scene import compositor, footage
 from . import files, recipes, rendering
@@ -57,14 +58,15 @@ def burn(given: Path, output: Path, request: Request, timing: Timing) -> None:
     files.spare_inputs(outputs, [*source.paths, *recipes.files_of(request)])
 
     scene.frame_start, scene.frame_end, scene.frame_current = frames[0], frames[-1], frames[0]
-    effect: Any = request.add()
+    effect = request.add().built
+    assert isinstance(effect, PictureType)
     _feed(scene, effect.node, source)
     if "amount" in request.values:
         if (timing.first, timing.last) != (None, None):
             raise FireMaterialsError("Give either an amount, or --first and --last.")
     elif len(frames) > 1 or (timing.first, timing.last) != (None, None):
         effect.animate(timing.first, timing.last)
-    _keep_picture(scene, source.image, suffix, transparent=effect["transparent"] or effect["background"][3] < 1)
+    _keep_picture(scene, source.image, suffix, transparent=effect.leaves_holes())
     if pattern:
         rendering.write_frames(outputs)
     else:

@@ -10,18 +10,16 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
-from .. import documents, keyframes
-from ..effects import base, targets
-from ..effects.base import Effect
-from ..effects.layered_planes import sources
-from ..effects.layered_planes.effect import LayeredPlanes
-from ..effects.layered_planes.geometry import Base
-from ..effects.surface import SurfaceEffect
+from .. import documents
+from ..core import finding, keyframes, registry
+from ..core.abilities import Whereabouts
+from ..core.contract import EffectType
 from ..errors import FireMaterialsError
-from ..scene import stamps
+from ..scene import current, migrations, notes
 from ..scene.slots import plain
+from ..scene.stamps import Carrier
 from . import jobs, recipes
 
 _NEUTRAL = {"location": (0, 0, 0), "rotation": (0, 0, 0), "scale": (1, 1, 1)}
@@ -29,26 +27,27 @@ _NEUTRAL = {"location": (0, 0, 0), "rotation": (0, 0, 0), "scale": (1, 1, 1)}
 
 def write(scene: Any, path: Path) -> list[str]:
     """Returns what to tell the user."""
-    effects = sorted(base.in_scene(scene), key=lambda effect: effect.order)
+    effects = sorted(finding.in_scene(scene), key=lambda effect: effect.order)
     if not effects:
         raise FireMaterialsError("This scene has no effects to write.")
     if path.suffix.lower() not in recipes.SUFFIXES:
         raise FireMaterialsError("A recipe's name must end in .toml or .json.")
     capture = _Capture(scene, path.absolute())
     tables = []
-    for effect in effects:
-        with documents.located(repr(effect.name)):
-            tables.append(capture.table(effect))
+    with current.as_scene(scene), notes.collected() as told:
+        for effect in effects:
+            with documents.located(repr(effect.name)):
+                tables.append(capture.table(effect))
     tables = _parents_first(tables)
     if path.suffix.lower() == ".json":
-        text = json.dumps({"format": stamps.FORMAT, "effect": tables}, indent=2, ensure_ascii=False) + "\n"
+        text = json.dumps({"format": migrations.FORMAT, "effect": tables}, indent=2, ensure_ascii=False) + "\n"
     else:
-        text = f"format = {stamps.FORMAT}\n" + "".join(map(_toml, tables))
+        text = f"format = {migrations.FORMAT}\n" + "".join(map(_toml, tables))
     with ExitStack() as stack:
         stack.enter_context(documents.replacing(path)).write_text(text, encoding="utf-8")
         for file, image in {file: image for image, file in capture.images.items()}.items():
             _save_image(image, stack.enter_context(documents.replacing(file)))
-    return [f"Wrote {len(tables)} effect{'s' * (len(tables) != 1)} to {path.name}.", *dict.fromkeys(capture.notes)]
+    return [f"Wrote {len(tables)} effect{'s' * (len(tables) != 1)} to {path.name}.", *told]
 
 
 def _toml(table: dict[str, Any]) -> str:
@@ -57,7 +56,7 @@ def _toml(table: dict[str, Any]) -> str:
 
 
 def _parents_first(tables: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Otherwise the order stays, since a toon surface reads the lights of the fires before it."""
+    """Otherwise the order stays, but for effects that read the others when they are added."""
     numbers = {table.get("name"): number for number, table in enumerate(tables)}
     needs = {
         number: {numbers[name] for name in (table.get("parent", ""), *table.get("target", ())) if name in numbers}
@@ -70,24 +69,24 @@ def _parents_first(tables: list[dict[str, Any]]) -> list[dict[str, Any]]:
             levels[number] = max((levels[other] + 1 for other in needs[number]), default=0)
     except CycleError as error:
         raise FireMaterialsError("Two effects depend on each other, so no recipe can add them in turn.") from error
-    return [tables[number] for number in sorted(needs, key=lambda n: (tables[n]["type"] == "toon_surface", levels[n]))]
+    is_last = [registry.named(table["type"]).follows_other_effects for table in tables]
+    return [tables[number] for number in sorted(needs, key=lambda number: (is_last[number], levels[number]))]
 
 
 class _Capture:
     def __init__(self, scene: Any, path: Path) -> None:
         self.scene, self.path = scene, path
-        self.notes: list[str] = []
         self.images: dict[Any, Path] = {}
         """Those to save beside the recipe, because no file holds them as they are."""
 
-    def table(self, effect: Effect) -> dict[str, Any]:
+    def table(self, effect: EffectType) -> dict[str, Any]:
         # The user's own preset may be missing where the recipe is built.
-        preset = effect.preset if effect.preset in effect.shelf().built_in() else effect.default_preset
-        table = {"type": effect.type, "preset": preset, **self._placement(effect)}
-        values = effect.values()
-        stock = effect.controls.defaults() | effect.shelf().load(preset).values
-        # A stack suits unnamed controls to its image or model, so there all are named.
-        names_all = isinstance(effect, LayeredPlanes) and (values["image"] or values["bake"] != "off")
+        preset = Carrier(effect.carrier).preset or ""
+        preset = preset if preset in effect.presets().built_in() else effect.default_preset
+        where = effect.whereabouts()
+        table = {"type": effect.type, "preset": preset, **self._placement(effect, where)}
+        values, names_all = effect.values(), where.names_all_controls
+        stock = effect.controls.defaults() | effect.presets().load(preset).values
         tracks = {}
         for name in keyframes.keyable(type(effect)):
             is_placed = name not in _NEUTRAL or "target" not in table
@@ -102,8 +101,8 @@ class _Capture:
                 table[name] = value
         return table | ({"keyframes": tracks} if tracks else {})
 
-    def _placement(self, effect: Effect) -> dict[str, Any]:
-        followed, placed = _followed(effect), _placed(effect)
+    def _placement(self, effect: EffectType, where: Whereabouts) -> dict[str, Any]:
+        followed, placed = list(where.target), where.placed
         table: dict[str, Any] = {"name": placed.name if placed else effect.name}
         if followed:
             table["target"] = [item.name for item in followed]
@@ -114,26 +113,22 @@ class _Capture:
         collections = (item.name for item in placed.users_collection if item != self.scene.collection)
         found = {"collection": next(collections, None), "parent": placed.parent and placed.parent.name}
         if placed.constraints or placed.parent_type != "OBJECT":
-            self.notes.append(f"{placed.name!r} has a constraint or a bone or vertex parent, which a recipe lacks.")
+            notes.tell(f"{placed.name!r} has a constraint or a bone or vertex parent, which a recipe lacks.")
         found |= {key: value for key, value in self._transform(placed).items() if value != _NEUTRAL[key]}
-        if isinstance(effect, LayeredPlanes) and any(sources.recall(placed).values()):
-            # Only a bake that is given no place hides its model.
-            if not placed.parent and _is_centred_on(placed, followed):
-                found["location"] = None
-            else:
-                self.notes.append(f"Rebuilding {placed.name!r} will leave its model visible.")
+        if where.is_placed_by_target:
+            found["location"] = None
         return table | {key: value for key, value in found.items() if value and key in effect.arguments}
 
     def _transform(self, item: Any) -> dict[str, Any]:
         is_offset = item.parent and (item.matrix_parent_inverse != Matrix() or item.parent_type != "OBJECT")
         parts = (item.location, item.rotation_euler, item.scale)
         if is_offset or item.rotation_mode != "XYZ":
-            bpy.context.view_layer.update()  # type: ignore[union-attr]
+            current.view_layer().update()
             local = item.parent.matrix_world.inverted_safe() @ item.matrix_world if is_offset else item.matrix_basis
             location, turn, scale = local.decompose()
             parts = (location, turn.to_euler(), scale)
             if item.animation_data and item.animation_data.action:
-                self.notes.append(f"Check the motion of {item.name!r}: it has a parent inverse or no XYZ rotation.")
+                notes.tell(f"Check the motion of {item.name!r}: it has a parent inverse or no XYZ rotation.")
         # A keyed scale may stand at zero, which cannot be added.
         return {key: plain(part) for key, part in zip(_NEUTRAL, parts, strict=True) if key != "scale" or all(part)}
 
@@ -163,12 +158,6 @@ class _Capture:
         return self.images[image]
 
 
-def _is_centred_on(item: Any, models: list[Any]) -> bool:
-    to_local = item.matrix_basis.inverted_safe()
-    corners = [to_local @ model.matrix_world @ Vector(corner) for model in models for corner in model.bound_box]
-    return all(abs(min(axis) + max(axis)) <= (max(axis) - min(axis)) / 1000 for axis in zip(*corners, strict=True))
-
-
 def _is_packed_file(image: Any) -> bool:
     return bool(image.packed_file and not image.is_dirty and Path(image.filepath).suffix)
 
@@ -194,19 +183,3 @@ def _save_image(image: Any, path: Path) -> None:
         raise FireMaterialsError(f"Cannot write the image {image.name!r}. {str(error).strip()}") from error
     finally:
         bpy.data.images.remove(copy)
-
-
-def _followed(effect: Effect) -> list[Any]:
-    """The `target` that it was added with."""
-    if isinstance(effect, SurfaceEffect):
-        return [item for item in effect.objects if stamps.field(item, "serves") != effect.carrier]
-    if isinstance(effect, LayeredPlanes):
-        return [effect.carrier] if stamps.field(effect.carrier, "base") == Base.SURFACE.value else effect.sources
-    return targets.of(effect.carrier) if effect.object else []
-
-
-def _placed(effect: Effect) -> Any:
-    """The object that adding it makes, or None."""
-    if isinstance(effect, SurfaceEffect):
-        return None if _followed(effect) else effect.object
-    return None if _followed(effect) == [effect.carrier] else effect.object

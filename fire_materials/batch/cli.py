@@ -13,6 +13,8 @@ from typing import Any
 import bpy
 
 from .. import api
+from ..core import pictures
+from ..core.request import Request
 from ..errors import FireMaterialsError
 from . import burning, commands, export_command, files, listing, rendering, set_option
 
@@ -89,7 +91,7 @@ def _parser() -> ArgumentParser:
     burn = command("burn", _burn)
     burn.add_argument("input", metavar="INPUT", type=Path, help="a picture, a movie, or frames such as shot_####.png")
     burn.add_argument("-o", "--output", required=True, type=_ending_in(*burning.SUFFIXES), metavar="OUT")
-    burn.add_argument("--preset", help="a screen_burn preset")
+    burn.add_argument("--preset", help="one of the burn's presets")
     set_option.declare(burn)
     frame = _between(int, 0, 1_000_000)
     burn.add_argument("--first", type=frame, metavar="FRAME", help="the last untouched frame (default: the first)")
@@ -115,7 +117,7 @@ def _describe(options: Namespace) -> None:
 def _burn(options: Namespace) -> None:
     """Burn a picture, a sequence or a movie like paper, with no 3D render."""
     settings = dict(options.set)
-    request = api.Request.parse("screen_burn", settings.pop("preset", options.preset), settings)
+    request = Request.parse(pictures.main_type().type, settings.pop("preset", options.preset), settings)
     timing = burning.Timing(options.first, options.last, options.fps, options.seconds)
     with files.quiet():
         burning.burn(options.input, options.output, request, timing)

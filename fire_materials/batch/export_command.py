@@ -4,9 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-import bpy
-
+from .. import export
 from ..errors import FireMaterialsError
+from ..export import output
+from ..scene import current
 from ..scene.stage import Stage
 from . import files, recipes, rendering, set_option
 
@@ -25,7 +26,7 @@ _FLIPBOOK: dict[str, dict[str, Any]] = {
 
 def declare(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="TYPE[/PRESET]|RECIPE")
-    parser.add_argument("--as", dest="product", required=True, type=str.lower, choices=("flipbook", "godot"))
+    parser.add_argument("--as", dest="product", required=True, type=str.lower, choices=export.TARGETS)
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER")
     set_option.declare(parser)
     flipbook = parser.add_argument_group("flipbooks")
@@ -35,8 +36,6 @@ def declare(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Export an effect, or each one in a recipe, for a game engine."""
-    from .. import export
-    from ..export import output
 
     settings = {name: getattr(options, name) for name in _FLIPBOOK if getattr(options, name) is not None}
     if settings and options.product != "flipbook":
@@ -56,9 +55,9 @@ def _build(entries: list[recipes.Entry]) -> list[Any]:
     files.start_empty()
     # An export is placed by the game, so the objects that a recipe names need not exist here.
     entries = list(map(rendering.alone, entries))
+    stage = Stage(current.scene())
     for _, request in entries:
-        if request.kind.type == "overlay_fire" or request.values.get("spread", "auto") != "auto":
-            request.arguments["target"] = Stage(bpy.context.scene).add_crate()
+        rendering.give_stand_in(request, stage)
         if len(entries) == 1:
             # So that two presets can share a folder.
             request.arguments.setdefault("name", f"{request.kind.type} {request.preset}")

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from .. import documents
 from ..errors import FireMaterialsError
 from ..graph.groups import label_of
-from .assets import Asset, description_of, use_of
+from .assets import Asset, description_of
 
 PAGE = "index.html"
 _MARK = '<meta name="generator" content="Fire Materials">'
@@ -53,7 +53,9 @@ def write(assets: Sequence[Asset], path: Path) -> None:
 
     parts = [_HEAD]
     for kind, group in groupby(assets, lambda asset: asset.kind):
-        parts.append(f"<h2>{escape(kind.label)}</h2>\n<p>{escape(f'{kind.description}. {use_of(kind)}')}</p>\n<div>\n")
+        parts.append(
+            f"<h2>{escape(kind.label)}</h2>\n<p>{escape(f'{kind.description}. {kind.asset.use}')}</p>\n<div>\n"
+        )
         parts += [
             f'<a href="{link(asset.job.output)}"><img src="{link(asset.thumbnail)}" alt="{escape(asset.job.name)}">'
             f"<b>{escape(label_of(asset.preset))}</b><small>{escape(description_of(kind, asset.preset))}</small></a>\n"

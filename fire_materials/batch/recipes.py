@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import bpy
 
 from .. import documents
-from ..api import Request
-from ..effects import placement, registry
-from ..effects.base import Effect
-from ..effects.cards.controls import EXTRAS, HULL, PARTS, SCATTER
-from ..effects.cards.fire import CardFire
-from ..effects.controls import Color
+from ..core import placement, registry
+from ..core.controls import Color
+from ..core.effect import Effect
+from ..core.keyframes import TRANSFORMS
+from ..core.names import parse_name
+from ..core.request import Request
 from ..errors import FireMaterialsError, brief, slug, unknown
-from ..keyframes import TRANSFORMS
+from ..scene import current
 from ..scene.transaction import atomic, created
 from . import variations
 
@@ -24,7 +24,6 @@ MOST_KEYS = 200_000
 SUFFIXES = (".toml", ".json")
 _SECTIONS = ("effect", "material")
 _REFERENCES = {"parent": ("objects",), "collection": ("collections",), "target": ("objects", "collections")}
-_BESIDE_A_MATERIAL = (HULL, EXTRAS, SCATTER, PARTS)
 _MOST_FAULTS = 20
 
 
@@ -74,13 +73,12 @@ class _Table:
         self.place, self.folder, self.is_bare = place, folder, is_bare
         given = documents.tidy_keys(item)
         if "type" not in given:
-            raise FireMaterialsError('It needs a type, such as type = "toon_fire".')
+            raise FireMaterialsError(f'It needs a type, such as type = "{next(iter(registry.types()))}".')
         self.kind = registry.named(given.pop("type"))
-        if is_bare and not issubclass(self.kind, CardFire):
-            raise FireMaterialsError(f"{self.kind.type} has no bare material. Use [[effect]].")
+        if is_bare:
+            Request.parse(self.kind.type, None, {}).bare()
         declared = self.kind.controls.declared
         self.known = {*declared, *placement.ARGUMENTS, "preset", "keyframes"}
-        self.not_in_a_material = {n for n, c in declared.items() if c.owner in _BESIDE_A_MATERIAL and n != "spread"}
         self.count = 1
         self.is_varied = any(key in given for key in variations.KEYS)
         self.variations = variations.Variations(given, self._parse_varied, self._on_a_line, MOST_EFFECTS)
@@ -93,11 +91,7 @@ class _Table:
         request = checked(Request.parse(self.kind.type, given.pop("preset", None), given, self.folder))
         if sum(map(len, request.tracks.values())) * self.count > MOST_KEYS:
             raise FireMaterialsError(f"keyframes: an entry and its variations hold at most {MOST_KEYS:,} keys.")
-        if self.is_bare:
-            request.check_bare()
-            for key in sorted(self.not_in_a_material & {*given, *request.tracks}):
-                raise FireMaterialsError(f"{key} belongs to the fire's object, so a bare material takes none.")
-        return request._replace(is_bare=self.is_bare)
+        return request.bare() if self.is_bare else request
 
     def entries(self) -> Iterator[Entry]:
         digits = len(str(self.count))
@@ -124,7 +118,7 @@ def checked(request: Request) -> Request:
     """Checks as much of its placement as needs no scene."""
     placement.resolve({key: value for key, value in request.arguments.items() if key not in _REFERENCES})
     for key, name in _references(request):
-        placement.parse_name(name, key)
+        parse_name(name, key)
     return request
 
 
@@ -192,7 +186,7 @@ def from_source(source: str, settings: Mapping[str, Any], *, every_preset: bool 
     name, _, preset = source.partition("/")
     given = dict(settings)
     chosen = given.pop("preset", preset or None)
-    presets = registry.named(name).shelf().names() if chosen is None and every_preset else [chosen]
+    presets = registry.named(name).presets().names() if chosen is None and every_preset else [chosen]
     return [Entry(f"{slug(name)}/{p}" if p else source, checked(Request.parse(name, p, given))) for p in presets]
 
 
@@ -230,10 +224,10 @@ def check_names(entries: Iterable[Entry], *, in_order: bool = True) -> None:
 def add_collections(entries: Iterable[Entry]) -> None:
     """For a new file, which has none of those that the entries go into."""
     for name in dict.fromkeys(filter(None, (request.arguments.get("collection") for _, request in entries))):
-        bpy.context.scene.collection.children.link(created(bpy.data.collections.new(name)))  # type: ignore[union-attr]
+        current.scene().collection.children.link(created(bpy.data.collections.new(name)))
 
 
-def build(entries: list[Entry], step: Callable[[], object] = lambda: None) -> list[Effect]:
+def build(entries: list[Entry], step: Callable[[], object] = lambda: None) -> list[Effect[Any]]:
     """Adds them all to the current file, or none. Returns the effects. `step` is called after each entry."""
     check_names(entries)
     effects = []

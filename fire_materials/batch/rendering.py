@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import bpy
 
 from .. import compat, documents
-from ..api import Request
-from ..effects.base import Effect
+from ..core.effect import Effect
+from ..core.pictures import PictureType, is_picture_type
+from ..core.request import Request
 from ..errors import FireMaterialsError
 from ..scene.stage import Stage
 from . import files, recipes
@@ -24,7 +25,6 @@ VIDEO_FORMATS = {".mp4": ("MPEG4", "H264"), ".webm": ("WEBM", "WEBM")}
 PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".tif": "TIFF", ".tiff": "TIFF", ".exr": "OPEN_EXR"}
 SUFFIXES = (".png", *VIDEO_FORMATS)
 LARGEST_PICTURE = 16_384
-_NAMES_IN_A_SCENE = ("vertex_group", "strip", "bake")
 
 
 class Shot(NamedTuple):
@@ -36,7 +36,7 @@ class Shot(NamedTuple):
     seconds: float = 2.0
 
 
-def stage(entries: list[recipes.Entry], shot: Shot, *, looping: bool = False) -> list[Effect]:
+def stage(entries: list[recipes.Entry], shot: Shot, *, looping: bool = False) -> list[Effect[Any]]:
     """Replaces the open file with a lit stage that holds the effects."""
     files.start_empty()
     # Copies, since the stage fills them in. A bare material is shown as its effect.
@@ -48,22 +48,28 @@ def stage(entries: list[recipes.Entry], shot: Shot, *, looping: bool = False) ->
     frames = max(1, round(shot.seconds * scene.render.fps))
     scene.frame_end = shot.frame + frames - 1
     dressed = Stage(scene)
-    burns = [request for _, request in entries if request.kind.type == "screen_burn"]
+    among_objects = [request for _, request in entries if not is_picture_type(request.kind)]
+    # An effect on the picture brings a subject of its own only where there is no other.
+    for request in among_objects or [request for _, request in entries]:
+        request.kind.dress_stage(dressed, request.arguments)
+        give_stand_in(request, dressed)
     for _, request in entries:
-        # A burn brings a subject of its own only where there is no other.
-        if request not in burns or len(burns) == len(entries):
-            request.kind.dress_stage(dressed, request.arguments)
-        if request.values.get("spread", "auto") != "auto" and "target" not in request.arguments:
-            request.arguments["target"] = dressed.add_crate()
         if looping and "loop_seconds" in request.kind.controls.declared:
             request.values.setdefault("loop_seconds", frames / scene.render.fps)
     effects = recipes.build(entries)
     for (_, request), effect in zip(entries, effects, strict=True):
-        if looping and frames > 1 and request in burns and "amount" not in {*request.values, *request.tracks}:
-            effect.animate()  # type: ignore[attr-defined]
+        is_still = "amount" not in {*request.values, *request.tracks}
+        if looping and frames > 1 and is_still and isinstance(effect.built, PictureType):
+            effect.built.animate()
     dressed.frame(shot.size[0] / shot.size[1])
     configure(scene, shot)
     return effects
+
+
+def give_stand_in(request: Request, stage: Stage) -> None:
+    """Adds a crate, if the request needs a target and has none."""
+    if "target" not in request.arguments and request.kind.stand_in_values(request.values, had_target=False) is not None:
+        request.arguments["target"] = stage.add_crate()
 
 
 def _staged_copy(request: Request) -> Request:
@@ -74,11 +80,12 @@ def alone(entry: recipes.Entry) -> recipes.Entry:
     """Without its place in a scene, for a stage of its own."""
     place, request = entry
     arguments = {key: value for key, value in request.arguments.items() if key in ("name", "rotation", "scale")}
-    values = {key: value for key, value in request.values.items() if key not in _NAMES_IN_A_SCENE}
+    values = {
+        key: value for key, value in request.values.items() if not request.kind.controls.declared[key].is_of_scene
+    }
     if request.arguments.get("target") is not None:
         arguments = {key: value for key, value in arguments.items() if key == "name"}
-        if "spread" in request.kind.controls.declared:
-            values["spread"] = values.get("spread") if values.get("spread") in ("skin", "tops") else "surface"
+        values |= request.kind.stand_in_values(values, had_target=True) or {}
     tracks = {key: track for key, track in request.tracks.items() if key != "location"}
     return recipes.Entry(place, request._replace(arguments=arguments, values=values, tracks=tracks))
 

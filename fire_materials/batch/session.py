@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .. import documents
 from ..errors import FireMaterialsError
-from ..scene import stamps
+from ..scene import migrations
 from . import files, jobs, workers
 from .jobs import Job, Result
 from .progress import Progress
@@ -70,7 +70,7 @@ class Session:
         if self.options.report and not self.options.as_worker:
             seconds = round(time.monotonic() - self.started, 3)
             items = [result._asdict() for result in self.results]
-            table = {"format": stamps.FORMAT, "status": status, "error": error, "seconds": seconds, "items": items}
+            table = {"format": migrations.FORMAT, "status": status, "error": error, "seconds": seconds, "items": items}
             documents.write_text(self.options.report, json.dumps(table, indent=2) + "\n")
 
 

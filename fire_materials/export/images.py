@@ -11,9 +11,8 @@ import numpy as np
 from ..errors import FireMaterialsError
 from ..graph.sources import Texture, UserImage
 from ..scene import parts
-from ..scene.transaction import created
+from ..scene.transaction import created, scratch
 from ..textures import Pixels
-from .scratch import scratch
 
 LARGEST_INPUT = 4096
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from .. import compat
+from .external_inputs import doing
 from .groups import group
 from .maths import floor, fract, maximum, minimum, mix, mix_vector
 from .sources import Sample
@@ -17,22 +18,22 @@ class Coordinates(NamedTuple):
 
 
 def coordinates(image: Color) -> Coordinates:
-    node = native("CompositorNodeImageCoordinates", {0: image})
+    node = doing("coordinates", native("CompositorNodeImageCoordinates", {0: image}))
     return Coordinates(Vector(node, "Uniform"), Vector(node, "Normalized"))
 
 
 def size_of(image: Color) -> Vector:
     """In pixels."""
-    return Vector(native("CompositorNodeImageInfo", {0: image}), "Dimensions")
+    return Vector(doing("size", native("CompositorNodeImageInfo", {0: image})), "Dimensions")
 
 
 def alpha_of(image: Color) -> Float:
-    return Float(native("CompositorNodeSeparateColor", {0: image}), "Alpha")
+    return Float(doing("alpha", native("CompositorNodeSeparateColor", {0: image})), "Alpha")
 
 
 def with_alpha(color: Triple, alpha: Scalar) -> Color:
     """Arithmetic drops an image's alpha. This puts one back, and leaves the colour as it is."""
-    return Color(configured("CompositorNodeSetAlpha", {0: color, 1: alpha}, compat.REPLACE_ALPHA))
+    return Color(doing("with_alpha", configured("CompositorNodeSetAlpha", {0: color, 1: alpha}, compat.REPLACE_ALPHA)))
 
 
 def configured(idname: str, inputs: dict[int | str, object], mode: compat.NodeMode) -> Node:
@@ -82,7 +83,8 @@ def _wrapped(uv: Vector, extension: str) -> Vector:
 
 def blur(image: Triple | Float, pixels: Vector, *, fast: bool = False) -> Color:
     """A Gaussian blur. The fast one costs the same at any radius, and never quite reaches zero."""
-    return Color(configured("CompositorNodeBlur", {"Image": image, "Size": pixels}, compat.BLUR[fast]))
+    node = configured("CompositorNodeBlur", {"Image": image, "Size": pixels}, compat.BLUR[fast])
+    return Color(doing("fast_blur" if fast else "blur", node))
 
 
 class Levels(NamedTuple):
@@ -91,10 +93,10 @@ class Levels(NamedTuple):
 
 
 def levels(image: Float) -> Levels:
-    node = native("CompositorNodeLevels", {0: image})
+    node = doing("levels", native("CompositorNodeLevels", {0: image}))
     return Levels(Float(node, 0), Float(node, 1))
 
 
 def normalized(image: Float) -> Float:
     """Stretched so that the least pixel is 0 and the greatest 1."""
-    return Float(native("CompositorNodeNormalize", {0: image}))
+    return Float(doing("normalize", native("CompositorNodeNormalize", {0: image})))

@@ -102,6 +102,10 @@ def named(name: str | String) -> Node:
     return native("GeometryNodeInputNamedAttribute", {"Name": name})
 
 
+def named_vector(name: str) -> Vector:
+    return Vector(native("GeometryNodeInputNamedAttribute", {"Name": name}, data_type="FLOAT_VECTOR"))
+
+
 def random_vector(identity: Float, seed: Scalar) -> Vector:
     """Three numbers in 0..1, the same for the same identity and seed."""
     place = Vector(Node("combine", {0: identity, 1: seed}))

@@ -45,7 +45,7 @@ def saturate(value: Float) -> Float:
 
 
 def remap(value: Scalar, low: Scalar, high: Scalar, start: Scalar = 0.0, end: Scalar = 1.0) -> Float:
-    """`start` at `low`, `end` at `high`, and constant beyond them."""
+    """`start` at `low`, `end` at `high`, and constant beyond them. Those two must differ."""
     return Float(Node("remap", dict(enumerate((value, low, high, start, end))), smooth=False))
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .external_inputs import UNCHANGED, doing, named
 from .values import Color, Float, Node, Scalar, Shader, Triple, Vector, native
 
 
@@ -10,26 +11,36 @@ def attribute(name: str, kind: str = "GEOMETRY") -> Node:
 
 
 def vector_attribute(name: str, kind: str = "GEOMETRY") -> Vector:
-    return attribute(name, kind).output(Vector, "Vector")
+    return named(name, attribute(name, kind).output(Vector, "Vector"))
 
 
 def float_attribute(name: str, kind: str = "GEOMETRY") -> Float:
-    return attribute(name, kind).output(Float, "Fac")
+    return named(name, attribute(name, kind).output(Float, "Fac"))
 
 
-def to_object_space(direction: Triple, source: str = "WORLD") -> Vector:
+def _into_object_space(direction: Triple, source: str) -> Node:
     settings = {"vector_type": "VECTOR", "convert_from": source, "convert_to": "OBJECT"}
-    return Vector(native("ShaderNodeVectorTransform", {0: direction}, **settings))
+    return native("ShaderNodeVectorTransform", {0: direction}, **settings)
+
+
+def to_object_space(direction: Triple) -> Vector:
+    """From the world's. An exporter supplies its directions in object space already."""
+    return Vector(doing(UNCHANGED, _into_object_space(direction, "WORLD")))
+
+
+def camera_right() -> Vector:
+    """In object space."""
+    return named("camera_right", Vector(_into_object_space((1.0, 0.0, 0.0), "CAMERA")))
 
 
 def surface(output: str) -> Any:
     """An output of the Geometry node."""
     kind = Float if output == "Backfacing" else Vector
-    return kind(native("ShaderNodeNewGeometry"), output)
+    return named(output.lower().replace(" ", "_"), kind(native("ShaderNodeNewGeometry"), output))
 
 
 def coordinates(output: str) -> Vector:
-    return Vector(native("ShaderNodeTexCoord"), output)
+    return named(output.lower(), Vector(native("ShaderNodeTexCoord"), output))
 
 
 def light_path(output: str) -> Float:
@@ -37,7 +48,7 @@ def light_path(output: str) -> Float:
 
 
 def object_random() -> Float:
-    return Float(native("ShaderNodeObjectInfo"), "Random")
+    return named("random", Float(native("ShaderNodeObjectInfo"), "Random"))
 
 
 def emission(color: Color | Triple, strength: Scalar) -> Shader:

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 from .groups import Graph, linked
 from .values import Node, Value
 
-# Blender cuts an expression at 255 characters. Three operands of this length still fit.
+# Blender cuts an expression at 255 characters.
+_LONGEST_EXPRESSION = 240
 _LONGEST_OPERAND = 60
-
 _FORMS = {
     "add": "({0}+{1})",
     "subtract": "({0}-{1})",
     "multiply": "{0}*{1}",
     "multiply_add": "({0}*{1}+{2})",
     "divide": "({0}/({1}) if {1} else 0)",
-    "power": "pow({0},{1})",
+    "power": "(pow({0},{1}) if {0}>=0 or {1}==floor({1}) else 0)",
     "sqrt": "sqrt(max({0},0))",
     "floored_modulo": "({0}-floor({0}/({1}))*{1} if {1} else 0)",
     "greater_than": "({0}>{1})",
@@ -25,6 +25,7 @@ _FORMS = {
     "absolute": "abs({0})",
     "floor": "floor({0})",
     "fraction": "({0}-floor({0}))",
+    "snap": "(floor({0}/({1}))*{1} if {1} else 0)",
     "sine": "sin({0})",
 }
 
@@ -66,7 +67,7 @@ class _Writer:
                 results[node] = self.run(called, {port.name: operands[port.label] for port in called.ports})
             else:
                 limit = _LONGEST_OPERAND // (2 if uses[node] > 1 else 1)
-                made = _spell(node, list(operands.values()))
+                made = self._spell(node, list(operands.values()))
                 results[node] = {k: tuple(self._shorten(t, limit) for t in parts) for k, parts in made.items()}
         return {label: terms(value) for label, value in graph.outputs.items()}
 
@@ -77,25 +78,48 @@ class _Writer:
         self.steps[name] = term
         return name
 
+    def _filled(self, form: str, *operands: str) -> str:
+        """A form may repeat its operands. Those that would then not fit become steps."""
+        if len(form.format(*operands)) > _LONGEST_EXPRESSION:
+            operands = tuple(self._shorten(operand, len("step_000")) for operand in operands)
+        return form.format(*operands)
 
-def _spell(node: Node, operands: list[Terms]) -> dict[Any, Terms]:
-    width = max(map(len, operands), default=1)
-    lanes = list(zip(*(parts * (width // len(parts)) for parts in operands), strict=True))
-    match node.op, node.settings.get("function", ""):
-        case "frame", _:
-            return {0: ("frame",)}
-        case "frame_rate", _:
-            return {0: ("(fps/fps_base)",)}
-        case "combine", _:
-            return {0: lanes[0]}
-        case "separate", _:
-            return dict(enumerate(lanes))
-        case "vector_math", "dot_product":
-            return {1: ("(" + "+".join(f"{a}*{b}" for a, b in lanes) + ")",)}
-        case "mix", _:
-            form = "lerp({1},{2},clamp({0}))"
-        case "math" | "vector_math", function:
-            form = f"clamp({_FORMS[function]})" if node.settings.get("clamp") else _FORMS[function]
-        case _:
-            raise NotImplementedError(f"A driver cannot express {node.op}.")
-    return {0: tuple(form.format(*lane) for lane in lanes)}
+    def _dot(self, a: Terms, b: Terms) -> str:
+        return self._filled("({0}*{3}+{1}*{4}+{2}*{5})", *a, *b)
+
+    def _spell(self, node: Node, operands: list[Terms]) -> dict[Any, Terms]:
+        width = 3 if node.op == "vector_math" else max(map(len, operands), default=1)
+        operands = [parts * (width // len(parts)) for parts in operands]
+        lanes = list(zip(*operands, strict=True))
+        match node.op, node.settings.get("function", ""):
+            case "frame", _:
+                return {0: ("frame",)}
+            case "frame_rate", _:
+                return {0: ("(fps/fps_base)",)}
+            case "combine", _:
+                return {0: lanes[0]}
+            case "separate", _:
+                return dict(enumerate(lanes))
+            case "vector_math", "dot_product":
+                return {1: (self._dot(*operands),)}
+            case "vector_math", "length":
+                return {1: (self._filled("sqrt({0})", self._dot(*operands * 2)),)}
+            case "vector_math", "normalize":
+                size = self._shorten(self._filled("sqrt({0})", self._dot(*operands * 2)), 0)
+                form, lanes = _FORMS["divide"], [(part, size) for part in operands[0]]
+            case "vector_math", "cross_product":
+                form, lanes = "({0}*{3}-{2}*{1})", [lanes[i - 2] + lanes[i - 1] for i in range(3)]
+            case "mix", _:
+                form = "lerp({1},{2},clamp({0}))"
+            case "remap", _:
+                part = "clamp(({0}-{1})/({2}-{1}) if {2}-{1} else 0)"
+                form = (
+                    f"lerp({{3}},{{4}},smoothstep(0,1,{part}))"
+                    if node.settings["smooth"]
+                    else f"lerp({{3}},{{4}},{part})"
+                )
+            case "math" | "vector_math", function:
+                form = f"clamp({_FORMS[function]})" if node.settings.get("clamp") else _FORMS[function]
+            case _:
+                raise NotImplementedError(f"A driver cannot express {node.op}.")
+        return {0: tuple(self._filled(form, *lane) for lane in lanes)}

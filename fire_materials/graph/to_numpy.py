@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..textures import Pixels
+from .external_inputs import UNCHANGED, name_of
 from .groups import Graph
-from .outside import name_of
 from .sources import Texture, UserImage
 from .values import Node, Value, Vector
 
@@ -20,11 +20,11 @@ Lanes = tuple[Any, ...]
 
 class Surroundings(NamedTuple):
     given: Mapping[str, Any]
-    """Values of Blender's own nodes by `outside.name_of`, and of "frame" and "frame_rate"."""
+    """Values of Blender's own nodes by their names in `external_inputs`, and of "frame" and "frame_rate"."""
     images: Callable[[Texture | UserImage], Pixels] | None = None
     ramps: Mapping[str, Callable[[Any], Lanes]] = {}
     operations: Mapping[str, Callable[..., Any]] = {}
-    """Stand-ins for Blender's nodes that take inputs, by type."""
+    """Stand-ins for Blender's nodes that take inputs, by the name of their operation."""
     watch: Callable[[Node, Any], None] = lambda node, uv: None
     """Told of each image that is read, and where."""
 
@@ -55,6 +55,12 @@ def _divide(a: Any, b: Any) -> Any:
     return a / np.where(b == 0, np.float32(np.inf), b)
 
 
+def _power(a: Any, b: Any) -> Any:
+    """As in Blender, a negative number has only whole powers. Its others are zero."""
+    is_real = (a >= 0) | np.equal(b, np.floor(b))
+    return np.power(a, b) if np.all(is_real) else np.power(np.where(is_real, a, np.float32(1)), b) * is_real
+
+
 def _saturate(a: Any) -> Any:
     return min(max(a, 0.0), 1.0) if isinstance(a, float) else a.clip(0, 1)
 
@@ -74,9 +80,9 @@ _MATH: dict[str, Callable[..., Any]] = {
     "multiply": _multiply,
     "multiply_add": lambda a, b, c: _add(_multiply(a, b), c),
     "divide": _divide,
-    "power": lambda a, b: np.maximum(a, 0) ** b,
+    "power": _power,
     "sqrt": lambda a: np.sqrt(np.maximum(a, 0)),
-    "floored_modulo": lambda a, b: a - np.floor(_divide(a, b)) * b if np.any(b) else 0.0,
+    "floored_modulo": lambda a, b: _multiply(a - np.floor(_divide(a, b)) * b, _tidy(np.not_equal(b, 0))),
     "greater_than": lambda a, b: np.greater(a, b).astype("f"),
     "less_than": lambda a, b: np.less(a, b).astype("f"),
     "minimum": np.minimum,
@@ -163,7 +169,7 @@ class _Run:
         if not isinstance(value, Value):
             return tuple(map(_tidy, value)) if isinstance(value, tuple) else _tidy(value)
         node = value.node
-        if node.op == "native" and node.settings["idname"] not in self.around.operations:
+        if node.op == "native" and node.operation in ("", UNCHANGED):
             name = name_of(value)
             return self.value(node.inputs[0] if name is None else self.around.given[name])
         if node not in self.results:
@@ -205,5 +211,5 @@ class _Run:
             case "ramp":
                 return _colour_and_alpha(self.around.ramps[settings["control"]](operands[0]))
             case "native":
-                return self.around.operations[settings["idname"]](*operands)
+                return self.around.operations[node.operation](*operands)
         return float(self.around.given[node.op])

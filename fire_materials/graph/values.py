@@ -28,6 +28,11 @@ def section(label: str) -> Iterator[None]:
 class Node:
     """One recorded operation. An input is a `Value` or a constant."""
 
+    names: Mapping[Key, str] = {}
+    """For one of Blender's own nodes: its outputs that other back ends are given from outside, and their names."""
+    operation = ""
+    """For one of Blender's own nodes: what other back ends do in its place."""
+
     def __init__(self, op: str, inputs: Mapping[Any, Any], /, **settings: Any) -> None:
         self.op = op
         self.inputs = dict(inputs)

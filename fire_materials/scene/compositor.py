@@ -1,6 +1,6 @@
 """Puts our group nodes into a scene's compositor, just before its output, and takes them out again.
 
-A stage's group takes the picture at its first input and gives it at its first output.
+A step's group takes the picture at its first input and gives it at its first output.
 """
 
 from collections.abc import Iterator
@@ -10,23 +10,41 @@ import bpy
 
 from .. import compat
 from ..errors import FireMaterialsError
-from . import settings, stamps
+from . import notes, settings, stamps
+from .stamps import Field, Record
 from .transaction import assign, created, on_failure
 
-STAGES = ("haze", "glow", "burn")
+STEPS = ("haze", "glow", "burn")
 """In the order that the picture passes through them."""
 
 _SWITCHES = [settings.Setting("render", "use_compositing", "compositing")]
 if compat.COMPOSITOR_IS_EMBEDDED:
     _SWITCHES.append(settings.Setting("id_data", "use_nodes", "the compositor's nodes"))
 _RENDER_LAYERS = "CompositorNodeRLayers"
-_STEP = 260
+_GAP = 260
 
 
-def find(scene: Any, stage: str) -> Any:
-    """A stage's node, or None. Of a node and the user's copies of it, the one that reaches the output."""
+class StepNode(Record):
+    """Our nodes in a compositor, and those that write a step's pass in a material."""
+
+    step = Field[str | None](None, "The step that it is", key="stage")
+    serves = Field[str | None](None, "The step that it feeds, and goes with")
+    scaffold = Field(False, "It was added to give the tree an input or an output")
+
+
+class PreparedTree(Record):
+    """A compositor tree that has our steps."""
+
+    is_new = Field(False, "The scene had none before")
+    nodes = Field[int | None](None, "Its number of nodes before the first step. More mean that the user built on it")
+    socket = Field[str | None](None, "The output socket that it was given")
+    fed = Field(False, "Its output was not linked before")
+
+
+def find(scene: Any, step: str) -> Any:
+    """A step's node, or None. Of a node and the user's copies of it, the one that reaches the output."""
     tree = compat.compositor_tree(scene)
-    marked = [node for node in tree.nodes if stamps.field(node, "stage") == stage] if tree else []
+    marked = [node for node in tree.nodes if StepNode(node).step == step] if tree else []
     if len(marked) > 1:
         return next((node for node in _upstream(_output(tree)) if node in marked), marked[0])
     return marked[0] if marked else None
@@ -39,15 +57,15 @@ def render_layers(scene: Any) -> Any:
     return next((node for node in feeding if node.bl_idname == _RENDER_LAYERS), None)
 
 
-def insert(scene: Any, stage: str, group: Any) -> list[str]:
-    """Adds a stage that the scene lacks, inside a transaction. Returns what to tell the user."""
-    notes = _prepare(scene)
+def insert(scene: Any, step: str, group: Any) -> None:
+    """Adds a step that the scene lacks, inside a transaction."""
+    _prepare(scene)
     tree = compat.compositor_tree(scene)
-    if (dead := find(scene, stage)) and dead.node_tree is None:
+    if (dead := find(scene, step)) and dead.node_tree is None:
         tree.nodes.remove(dead)
     output = _output(tree)
     live = list(_upstream(output))
-    later = (find(scene, name) for name in STAGES[STAGES.index(stage) + 1 :])
+    later = (find(scene, name) for name in STEPS[STEPS.index(step) + 1 :])
     follower = next((node for node in later if node in live and node.inputs[0].is_linked), output)
     feed = follower.inputs[0].links[0]
     source, muted = feed.from_socket, feed.is_muted
@@ -58,26 +76,25 @@ def insert(scene: Any, stage: str, group: Any) -> list[str]:
         if link == feed or (follower == output and link.to_node.bl_idname == "CompositorNodeViewer")
     ]
     place = output.location_absolute
-    node = _new_node(tree, "CompositorNodeGroup", place.x - _STEP * (len(STAGES) - STAGES.index(stage)), place.y)
+    node = _new_node(tree, "CompositorNodeGroup", place.x - _GAP * (len(STEPS) - STEPS.index(step)), place.y)
     node.node_tree, node.width, node.name = group, 190, group.name
-    stamps.stamp(node, stage=stage)
+    StepNode(node).step = step
     connect(source, node.inputs[0], muted=muted)
     for reader in readers:
         connect(node.outputs[0], reader)
-    return notes
 
 
-def add_helper(scene: Any, stage: str, idname: str) -> Any:
-    """A node beside a stage's own that goes when the stage does."""
-    place = find(scene, stage).location_absolute
-    node = _new_node(compat.compositor_tree(scene), idname, place.x - _STEP - 60, place.y)
-    stamps.stamp(node, serves=stage)
+def add_helper(scene: Any, step: str, idname: str) -> Any:
+    """A node beside a step's own that goes when the step does."""
+    place = find(scene, step).location_absolute
+    node = _new_node(compat.compositor_tree(scene), idname, place.x - _GAP - 60, place.y)
+    StepNode(node).serves = step
     return node
 
 
-def helpers(scene: Any, stage: str) -> list[Any]:
+def helpers(scene: Any, step: str) -> list[Any]:
     tree = compat.compositor_tree(scene)
-    return [node for node in tree.nodes if stamps.field(node, "serves") == stage] if tree else []
+    return [node for node in tree.nodes if StepNode(node).serves == step] if tree else []
 
 
 def connect(source: Any, target: Any, *, muted: bool = False) -> None:
@@ -95,22 +112,22 @@ def connect(source: Any, target: Any, *, muted: bool = False) -> None:
     on_failure(undo)
 
 
-def remove(scene: Any, stage: str) -> None:
-    """Closes the gap that a stage leaves. With the last one goes all that was made for them."""
+def remove(scene: Any, step: str) -> None:
+    """Closes the gap that a step leaves. With the last one goes all that was made for them. It cannot be undone."""
     tree = compat.compositor_tree(scene)
     if tree is None:
         return
-    if node := find(scene, stage):
+    if node := find(scene, step):
         readers = [link.to_socket for link in node.outputs[0].links] if node.outputs else []
         feeds = [(link.from_socket, link.is_muted) for link in node.inputs[0].links] if node.inputs else []
         tree.nodes.remove(node)
         for source, muted in feeds:
             for reader in readers:
                 tree.links.new(source, reader).is_muted = muted
-    for helper in helpers(scene, stage):
+    for helper in helpers(scene, step):
         if not any(socket.is_linked for socket in helper.outputs):
             tree.nodes.remove(helper)
-    if stamps.field(tree, "nodes") is not None and not any(find(scene, name) for name in STAGES):
+    if PreparedTree(tree).nodes is not None and not any(find(scene, name) for name in STEPS):
         _restore(scene, tree)
 
 
@@ -133,7 +150,7 @@ def _upstream(start: Any) -> Iterator[Any]:
 def _new_node(tree: Any, idname: str, x: float, y: float) -> Any:
     """At this place or the first free one below it. The user's nodes never move."""
     places = [(node.location_absolute, node.width) for node in tree.nodes if node.type != "FRAME"]
-    while any(-240 < x - at.x < width + 10 and abs(y - at.y) < _STEP for at, width in places):
+    while any(-240 < x - at.x < width + 10 and abs(y - at.y) < _GAP for at, width in places):
         y -= 60
     node = tree.nodes.new(idname)
     on_failure(lambda: tree.nodes.remove(node))
@@ -141,33 +158,32 @@ def _new_node(tree: Any, idname: str, x: float, y: float) -> Any:
     return node
 
 
-def _prepare(scene: Any) -> list[str]:
+def _prepare(scene: Any) -> None:
     """Gives the scene a running compositor whose output is fed. The tree's stamp records what that took."""
     tree = compat.compositor_tree(scene)
     if not scene.is_editable or (tree and not tree.is_editable):
         raise FireMaterialsError("The scene's compositor is linked from another file. Make it local first.")
     images = set(bpy.data.images)
-    notes = [note for switch in _SWITCHES for note in settings.raise_to(scene, switch, True)]
+    for switch in _SWITCHES:
+        settings.raise_to(scene, switch, True)
     is_new = tree is None
     if is_new and not compat.COMPOSITOR_IS_EMBEDDED:
         assign(scene, "compositing_node_group", created(bpy.data.node_groups.new("Compositor", "CompositorNodeTree")))
-        notes.append("Gave the scene a compositor tree.")
+        notes.tell("Gave the scene a compositor tree.")
     tree = compat.compositor_tree(scene)
     if is_new:
         # 4.5 fills a new tree with nodes, and makes an image for the Viewer among them.
         tree.nodes.clear()
         bpy.data.batch_remove(set(bpy.data.images) - images)
-    is_first = stamps.field(tree, "nodes") is None
+    is_first = PreparedTree(tree).nodes is None
     if is_first:
-        stamps.stamp(tree, is_new=is_new)
-        on_failure(lambda: tree.pop(stamps.KEY))
+        PreparedTree(tree).is_new = is_new
     _feed_output(scene, tree, is_new)
     if is_first:
-        tree[stamps.KEY]["nodes"] = len(tree.nodes)
+        PreparedTree(tree).nodes = len(tree.nodes)
     editor = scene.sequence_editor
     if scene.render.use_sequencer and editor and any(strip.type != "SOUND" for strip in editor.strips):
-        notes.append("This scene renders its sequencer strips, which bypass the compositor.")
-    return notes
+        notes.tell("This scene renders its sequencer strips, which bypass the compositor.")
 
 
 def _feed_output(scene: Any, tree: Any, is_new: bool) -> None:
@@ -178,51 +194,51 @@ def _feed_output(scene: Any, tree: Any, is_new: bool) -> None:
             node.location = (x, 0)
             return node
         node = _new_node(tree, idname, x, 0)
-        stamps.stamp(node, scaffold=True)
+        StepNode(node).scaffold = True
         return node
 
     items = tree.interface.items_tree
     if not compat.COMPOSITOR_IS_EMBEDDED and not any(getattr(item, "in_out", "") == "OUTPUT" for item in items):
         socket = tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
         on_failure(lambda: tree.interface.remove(socket))
-        tree[stamps.KEY]["socket"] = socket.identifier
-    output = _output(tree) or scaffold(compat.COMPOSITOR_OUTPUT, 2.5 * _STEP)
+        PreparedTree(tree).socket = socket.identifier
+    output = _output(tree) or scaffold(compat.COMPOSITOR_OUTPUT, 2.5 * _GAP)
     if not output.inputs[0].is_linked:
         layers = next((node for node in tree.nodes if node.bl_idname == _RENDER_LAYERS), None)
         if layers is None:
-            layers = scaffold(_RENDER_LAYERS, output.location_absolute.x - (len(STAGES) + 2.5) * _STEP)
+            layers = scaffold(_RENDER_LAYERS, output.location_absolute.x - (len(STEPS) + 2.5) * _GAP)
             layers.scene = scene
         if is_new:
             tree.links.new(layers.outputs[0], output.inputs[0])
         else:
             connect(layers.outputs[0], output.inputs[0])
-            tree[stamps.KEY]["fed"] = True
+            PreparedTree(tree).fed = True
 
 
 def _restore(scene: Any, tree: Any) -> None:
     """Undoes `_prepare`, unless the user has since built on what it made."""
-    record = tree[stamps.KEY].to_dict()
-    del tree[stamps.KEY]
-    built_on = len(tree.nodes) > record["nodes"]
+    made = PreparedTree(tree)
+    built_on, is_new, was_fed, socket = len(tree.nodes) > (made.nodes or 0), made.is_new, made.fed, made.socket
+    stamps.erase(tree)
     for switch in _SWITCHES:
         was_on = switch.value(scene)
         settings.restore(scene, switch)
         if built_on:
             setattr(switch.owner(scene), switch.name, was_on)
-    scaffolding = [node for node in tree.nodes if stamps.field(node, "scaffold")]
+    scaffolding = [node for node in tree.nodes if StepNode(node).scaffold]
     for node in scaffolding:
-        del node[stamps.KEY]
+        stamps.erase(node)
     if built_on:
         return
-    if record["is_new"]:
+    if is_new:
         if not compat.COMPOSITOR_IS_EMBEDDED:
             bpy.data.node_groups.remove(tree)
         return
-    if record.get("fed") and (output := _output(tree)):
+    if was_fed and (output := _output(tree)):
         for link in output.inputs[0].links:
             tree.links.remove(link)
     for node in scaffolding:
         tree.nodes.remove(node)
     for item in list(tree.interface.items_tree):
-        if item.item_type == "SOCKET" and item.identifier == record.get("socket"):
+        if item.item_type == "SOCKET" and item.identifier == socket:
             tree.interface.remove(item)

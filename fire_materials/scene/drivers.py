@@ -1,11 +1,15 @@
 """Drivers made from graphs. All are simple expressions, so they run with scripts off."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
+
+from bpy.types import ID
 
 from ..graph.groups import Graph
 from ..graph.to_drivers import Terms, write_expressions
+from . import animation
+from .transaction import on_failure
 
 
 class Source(NamedTuple):
@@ -19,12 +23,17 @@ SCENE_RATE = {"fps": Source(None, "render.fps"), "fps_base": Source(None, "rende
 
 
 def drive(owner: Any, path: str, expression: str, sources: Mapping[str, Source], index: int = -1) -> None:
-    curve = owner.driver_add(path, index)
+    """For a property that has no driver yet. On data that may outlast a failure, call `clear` first."""
+    _set_up(owner.driver_add(path, index), expression, sources)
+
+
+def _set_up(curve: Any, expression: str, sources: Mapping[str, Source]) -> None:
     # With no keys and no modifier the curve passes the value through.
     curve.keyframe_points.clear()
     for modifier in list(curve.modifiers):
         curve.modifiers.remove(modifier)
     driver = curve.driver
+    driver.type = "SCRIPTED"
     for name in sorted(set(re.findall(r"\w+", expression)) & sources.keys()):
         variable = driver.variables.new()
         variable.name = name
@@ -37,6 +46,35 @@ def drive(owner: Any, path: str, expression: str, sources: Mapping[str, Source],
         target.data_path = source.path
         target.use_fallback_value = True
     driver.expression = expression
+
+
+def clear(data: ID, paths: Collection[str] | None = None) -> None:
+    """Deletes our drivers of these properties, or of all. A failure puts them back, in place of any made since."""
+
+    def curves() -> list[Any]:
+        present = getattr(animation.data_of(data), "drivers", ())
+        return [curve for curve in present if paths is None or curve.data_path in paths]
+
+    def delete() -> None:
+        for curve in curves():
+            animation.data_of(data).drivers.remove(curve)
+
+    def put_back() -> None:
+        delete()
+        for path, index, expression, sources in before:
+            _set_up(data.animation_data_create().drivers.new(path, index=index), expression, sources)
+        animation.drop_if_empty(data)
+
+    before = [(c.data_path, c.array_index, c.driver.expression, _sources_of(c.driver)) for c in curves()]
+    delete()
+    on_failure(put_back)
+
+
+def _sources_of(driver: Any) -> dict[str, Source]:
+    return {
+        v.name: Source(None if v.type == "CONTEXT_PROP" else v.targets[0].id, v.targets[0].data_path)
+        for v in driver.variables
+    }
 
 
 def drive_from_graph(
@@ -62,9 +100,3 @@ def drive_from_graph(
 def targets(data: Any) -> Iterator[Any]:
     curves = data.animation_data.drivers if data.animation_data else ()
     return (target for curve in curves for variable in curve.driver.variables for target in variable.targets)
-
-
-def drop_empty_animation(data: Any) -> None:
-    animation = data.animation_data
-    if animation and not (animation.action or animation.drivers or animation.nla_tracks):
-        data.animation_data_clear()

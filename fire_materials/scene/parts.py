@@ -1,10 +1,11 @@
 """Node groups, images and other data that effects are made of: made on demand, swept when unused."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import bpy
+from bpy.types import NodeTree
 
 from .. import compat
 from ..errors import FireMaterialsError
@@ -12,78 +13,87 @@ from ..graph.groups import Graph
 from ..graph.sources import Texture, UserImage
 from ..graph.to_nodes import REVISION, TreeWriter, declare_interface
 from ..textures import Pixels
-from . import stamps
-from .transaction import created, when_settled
+from . import fingerprints, stamps
+from .stamps import Field, Record
+from .transaction import D, created, on_success
 
 # Users come before what they use, so that one pass frees most of a chain.
-_COLLECTIONS = ("objects", "lights", "meshes", "materials", "node_groups", "images")
-
-RETIRED = "retired"
-"""The key of a part that new effects must not use."""
+_COLLECTIONS = ("objects", "lights", "lightprobes", "meshes", "materials", "node_groups", "images")
 
 
-def part(data: Any, **fields: Any) -> Any:
+class Part(Record):
+    """Data that exists only to serve effects, and is deleted when nothing uses it."""
+
+    part = Field(False, "True")
+    key = Field[str | None](None, "What it holds, if all effects share it: a hash of its graph, or its file")
+    retired = Field(False, "New effects must not use it, since the user has rewired a shared group")
+    links = Field[int | None](None, "A shared group's number of links when it was made")
+    last_link = Field[str | None](None, "Its last link then")
+    uses = Field[str | None](None, "The keys of the groups and images that it uses, one on each line")
+
+
+def part(data: D) -> D:
     """Marks new data as existing only to serve effects, which lets `sweep` take it."""
-    stamps.stamp(created(data), part=True, **fields)
+    Part(created(data)).start(part=True)
     return data
 
 
-def shared(collection: Any, name: str, key: str, make: Callable[[str], Any]) -> Any:
+def shared(collection: Any, name: str, key: str, make: Callable[[str], D]) -> D:
     """The file's one local part with this key. `make(name)` returns it, already marked with `part`."""
 
     def matches(data: Any) -> bool:
-        return stamps.field(data, "key") == key and data.library is None and not _lost_a_group(data)
+        return Part(data).key == key and not Part(data).retired and data.library is None and not _lost_a_group(data)
 
     found = collection.get(name)
     if not matches(found):
         found = next(filter(matches, collection), None)
     if found is None:
         found = make(name)
-        found[stamps.KEY]["key"] = key
+        Part(found).key = key
     return found
 
 
 def _lost_a_group(data: Any) -> bool:
-    """`retire_if_damaged` sees only what node groups use, not what a material does."""
+    """`retire_if_rewired` sees only what node groups use, not what a material does."""
     nodes = data.node_tree.nodes if data.id_type == "MATERIAL" else ()
     return any(node.type == "GROUP" and node.node_tree is None for node in nodes)
 
 
-def _key_list(used: Iterable[Any]) -> str:
-    return "\n".join({stamps.field(data, "key", "") for data in used})
+def is_rewired(tree: NodeTree) -> bool:
+    """Whether a shared group's links differ from those that it was made with, as far as its stamp can tell."""
+    made, (count, last) = Part(tree), fingerprints.of_links(tree)
+    return made.links not in (None, count) or made.last_link not in (None, last)
 
 
-def _is_checked(tree: Any) -> bool:
-    return stamps.field(tree, "uses") is not None and tree.library is None
-
-
-def retire_if_damaged() -> None:
+def retire_if_rewired() -> None:
     """Stops new effects from using the shared groups once the user has rewired or deleted any of them.
 
     Effects that have those groups keep them, edits and all.
     """
-    marks = [(tree, tree[stamps.KEY]) for tree in bpy.data.node_groups if _is_checked(tree)]
-    present = {"", *(mark.get("key") for _, mark in marks), *(stamps.field(image, "key") for image in bpy.data.images)}
-    if any(
-        len(tree.links) != mark["links"] or not present.issuperset(mark["uses"].split("\n")) for tree, mark in marks
-    ):
+    trees = [t for t in bpy.data.node_groups if Part(t).uses is not None and not Part(t).retired and t.library is None]
+    present = {"", *(Part(data).key for data in (*trees, *bpy.data.images))}
+
+    def is_sound(tree: NodeTree) -> bool:
+        made = Part(tree)
+        return made.last_link is not None and not is_rewired(tree) and present.issuperset(str(made.uses).split("\n"))
+
+    if not all(map(is_sound, trees)):
         for data in (*bpy.data.node_groups, *bpy.data.materials):
-            if stamps.field(data, "key") and data.library is None:
-                data[stamps.KEY]["key"] = RETIRED
-                data[stamps.KEY].pop("uses", None)
+            if Part(data).key and data.library is None:
+                Part(data).retired = True
 
 
 def sweep() -> None:
     """Deletes the parts that nothing uses, once no undoing can need them."""
-    when_settled(_delete_unused)
+    on_success(delete_unused)
 
 
-def _delete_unused() -> None:
+def delete_unused() -> None:
     while unused := [
         data
         for name in _COLLECTIONS
         for data in getattr(bpy.data, name)
-        if not data.users and stamps.field(data, "part") and data.library is None
+        if not data.users and Part(data).part and data.library is None
     ]:
         bpy.data.batch_remove(unused)
 
@@ -133,7 +143,9 @@ class Builder:
         def make(_: str) -> Any:
             tree = self._new_group(graph, tree_type)
             used = (getattr(node, "node_tree", None) or getattr(node, "image", None) for node in tree.nodes)
-            tree[stamps.KEY].update({"links": len(tree.links), "uses": _key_list(filter(None, used))})
+            count, last = fingerprints.of_links(tree)
+            uses = "\n".join(sorted({Part(data).key or "" for data in used if data}))
+            Part(tree).update(links=count, last_link=last, uses=uses)
             return tree
 
         return shared(bpy.data.node_groups, graph.name, key_of(graph, tree_type), make)
@@ -180,18 +192,28 @@ def unlit(material: Any, *, two_sided: bool = False) -> Any:
 
 def user_image(tree: Any, control: str) -> Any:
     """The image that a generated tree reads for a control, or None where it uses the built-in one."""
-    private = (n.node_tree for n in tree.nodes if n.type == "GROUP" and not stamps.field(n.node_tree, "key"))
+    private = (n.node_tree for n in tree.nodes if n.type == "GROUP" and not Part(n.node_tree).key)
     nested = (user_image(inner, control) for inner in private if inner is not None)
     return getattr(tree.nodes.get(control), "image", None) or next(filter(None, nested), None)
 
 
-def delete_object(carrier: Any) -> None:
-    """Deletes an effect's object. The user's children of it stay where they are."""
-    for child in carrier.children:
-        placed = child.matrix_world.copy()
-        child.parent = None
-        child.matrix_world = placed
-    bpy.data.objects.remove(carrier)
+def delete_object(item: Any) -> None:
+    """Deletes one of our objects when the transaction succeeds. The user's children of it stay where they are."""
+
+    def delete() -> None:
+        for child in item.children:
+            placed = child.matrix_world.copy()
+            child.parent = None
+            child.matrix_world = placed
+        data = item.data
+        bpy.data.objects.remove(item)
+        if data is not None and not data.users and stamps.is_stamped(data):
+            bpy.data.batch_remove([data])
+
+    # With no stamp, nothing finds it again in the meantime.
+    if stamps.is_stamped(item):
+        stamps.erase(item)
+    on_success(delete)
 
 
 def carrier_mesh() -> Any:

@@ -4,8 +4,10 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from . import stamps
-from .transaction import assign, on_failure
+from . import notes
+from .modifiers import ModifierGroup
+from .stamps import Field, Record
+from .transaction import assign
 
 
 class Setting(NamedTuple):
@@ -29,55 +31,53 @@ EEVEE_RAYTRACING = Setting("eevee", "use_raytracing", "EEVEE ray tracing")
 MOST_BOUNCES = 1024
 
 
-def raise_to(scene: Any, setting: Setting, least: Any) -> list[str]:
-    """Raises a number or turns on a switch, never the reverse. Returns what to tell the user."""
-    before = setting.value(scene)
+_Change = Field[dict[str, Any] | None]
+_CHANGE = "`was`: the user's value of this setting. `set`: ours"
+
+
+class ChangedSettings(Record):
+    """A scene whose settings an effect changed."""
+
+    transparent_max_bounces = _Change(None, _CHANGE)
+    min_transparent_bounces = _Change(None, _CHANGE)
+    use_raytracing = _Change(None, _CHANGE)
+    use_compositing = _Change(None, _CHANGE)
+    use_nodes = _Change(None, _CHANGE)
+
+
+def raise_to(scene: Any, setting: Setting, least: Any) -> None:
+    """Raises a number or turns on a switch, never the reverse, and tells the user."""
+    before, earlier = setting.value(scene), _change(scene, setting)
     if before is None or before >= least:
-        return []
+        return
     assign(setting.owner(scene), setting.name, least)
-    _remember(scene, setting, before, least)
-    if isinstance(least, bool):
-        return [f"Turned on {setting.label}."]
-    return [f"Raised {setting.label} from {before} to {least}."]
+    was = earlier["was"] if earlier and earlier["set"] == before else before
+    ChangedSettings(scene).update(**{setting.name: {"was": was, "set": least}})
+    is_switch = isinstance(least, bool)
+    notes.tell(f"Turned on {setting.label}." if is_switch else f"Raised {setting.label} from {before} to {least}.")
 
 
-def _remember(scene: Any, setting: Setting, before: Any, after: Any) -> None:
-    earlier = stamps.field(scene, setting.name)
-    entry = None if earlier is None else earlier.to_dict()
-    on_failure(lambda: _record(scene, setting, entry))
-    still_ours = entry is not None and entry["set"] == before
-    _record(scene, setting, {"was": entry["was"] if entry and still_ours else before, "set": after})
-
-
-def _record(scene: Any, setting: Setting, entry: dict[str, Any] | None) -> None:
-    if stamps.KEY not in scene:
-        stamps.stamp(scene)
-    ledger = scene[stamps.KEY]
-    if entry is not None:
-        ledger[setting.name] = entry
-    else:
-        ledger.pop(setting.name, None)
-        if list(ledger) == ["format"]:
-            del scene[stamps.KEY]
+def _change(scene: Any, setting: Setting) -> dict[str, Any] | None:
+    return getattr(ChangedSettings(scene), setting.name)
 
 
 def is_raised(scene: Any, setting: Setting) -> bool:
-    return stamps.field(scene, setting.name) is not None
+    return _change(scene, setting) is not None
 
 
 def restore(scene: Any, setting: Setting) -> None:
     """Puts back the user's value, unless they have chosen another since."""
-    entry = stamps.field(scene, setting.name)
-    if entry is not None:
-        if setting.value(scene) == entry["set"]:
-            setattr(setting.owner(scene), setting.name, entry["was"])
-        _record(scene, setting, None)
+    change = _change(scene, setting)
+    if change is not None and setting.value(scene) == change["set"]:
+        assign(setting.owner(scene), setting.name, change["was"])
+    keep(scene, setting)
 
 
 def keep(scene: Any, setting: Setting) -> None:
     """Makes the present value the user's own, for data that will outlive the effects."""
     if is_raised(scene, setting):
-        _record(scene, setting, None)
+        ChangedSettings(scene).update(**{setting.name: None})
+        ChangedSettings(scene).erase_if_empty()
 
 
 def transparent_layers() -> int:
@@ -85,10 +85,10 @@ def transparent_layers() -> int:
 
     A modifier's node group states in its stamp how many it adds, so no object has to be visited.
     """
-    return sum(tree.users * stamps.field(tree, "layers", 0) for tree in bpy.data.node_groups)
+    return sum(tree.users * ModifierGroup(tree).layers for tree in bpy.data.node_groups)
 
 
-def allow_transparency(scene: Any) -> list[str]:
+def allow_transparency(scene: Any) -> None:
     """Raises Cycles' limit past `transparent_layers`, with room for duplicates and the user's own."""
     wanted = 1 << (transparent_layers() + 7).bit_length()
-    return raise_to(scene, TRANSPARENT_BOUNCES, min(MOST_BOUNCES, max(64, wanted)))
+    raise_to(scene, TRANSPARENT_BOUNCES, min(MOST_BOUNCES, max(64, wanted)))

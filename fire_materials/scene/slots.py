@@ -2,6 +2,8 @@
 
 from typing import Any, Protocol
 
+from bpy.types import ID, NodesModifier
+
 from .. import compat
 from . import linking
 from .drivers import Source
@@ -9,6 +11,13 @@ from .transaction import on_failure
 
 
 class Slot(Protocol):
+    @property
+    def data(self) -> ID:
+        """The data-block that holds its keyframes."""
+
+    def paths(self) -> list[str]:
+        """From that data-block to the properties that take keyframes."""
+
     def read(self) -> Any: ...
 
     def write(self, value: Any) -> None: ...
@@ -44,9 +53,20 @@ class PropertySlot:
     """A property of a struct: `default_value`, or a custom one such as `["amount"]`."""
 
     def __init__(self, owner: Any, path: str = "default_value") -> None:
-        self.owner = owner
+        self._owner = owner
         self.path = path
         self.custom_name = path[2:-2] if path.startswith("[") else None
+
+    @property
+    def owner(self) -> Any:
+        return self._owner
+
+    @property
+    def data(self) -> ID:
+        return self.owner.id_data
+
+    def paths(self) -> list[str]:
+        return [self.owner.path_from_id() + self.path if self.custom_name else self.owner.path_from_id(self.path)]
 
     def read(self) -> Any:
         return plain(self.owner.get(self.custom_name) if self.custom_name else getattr(self.owner, self.path))
@@ -71,8 +91,20 @@ class PropertySlot:
 
     def source(self, index: int | None = None) -> Source:
         """For a driver that reads it, or one part of it."""
-        path = self.owner.path_from_id(self.path)
+        [path] = self.paths()
         return Source(self.owner.id_data, path if index is None else f"{path}[{index}]")
+
+
+class InputSlot(PropertySlot):
+    """An input of a geometry nodes modifier. Blender makes its struct anew when the modifier's group changes."""
+
+    def __init__(self, modifier: NodesModifier, identifier: str) -> None:
+        self._input = modifier, identifier
+        super().__init__(*compat.modifier_input(modifier, identifier))
+
+    @property
+    def owner(self) -> Any:
+        return compat.modifier_input(*self._input)[0]
 
 
 def socket_slot(node: Any, label: str) -> PropertySlot | None:
@@ -88,7 +120,7 @@ def modifier_slot(modifier: Any, label: str) -> PropertySlot | None:
     item = items.get(label)
     if item is not None and item.item_type == "PANEL":
         item = next((other for other in items if other.name == label and other.item_type == "SOCKET"), None)
-    return None if item is None else PropertySlot(*compat.modifier_input(modifier, item.identifier))
+    return None if item is None else InputSlot(modifier, item.identifier)
 
 
 class RampSlot:
@@ -96,6 +128,13 @@ class RampSlot:
 
     def __init__(self, node: Any) -> None:
         self.node = node
+
+    @property
+    def data(self) -> ID:
+        return self.node.id_data
+
+    def paths(self) -> list[str]:
+        return [stop.path_from_id(part) for stop in self.node.color_ramp.elements for part in ("position", "color")]
 
     def read(self) -> dict[str, Any]:
         ramp = self.node.color_ramp

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-import bpy
-
+from . import current
 from .slots import plain
 
 
 def metre(scene: Any = None) -> float:
     """Blender units in a metre of a scene, the current one by default: 100 at a unit scale of 0.01."""
-    units = (scene or bpy.context.scene).unit_settings  # type: ignore[union-attr]
+    units = (scene or current.scene()).unit_settings
     return 1.0 if units.system == "NONE" else 1 / plain(units.scale_length)

@@ -7,25 +7,25 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, StringProperty
 
 from .. import api
-from ..effects import placement, registry
-from ..effects.base import Effect
+from ..core import registry
+from ..core.contract import EffectType
 from ..errors import FireMaterialsError
 from ..graph.groups import label_of
-from ..scene import stamps
+from ..scene import current
 from . import thumbnails
-from .common import EnumItems, Operator, activate, offer
+from .common import EnumItems, Operator, offer
 
 
-def preset_items(kind: type[Effect]) -> EnumItems:
+def preset_items(kind: type[EffectType]) -> EnumItems:
     """The default preset comes first."""
-    folder = kind.shelf().user_folder
+    folder = kind.presets().user_folder
     # It runs for each thumbnail on each redraw, so it reads no more than the names of the user's files.
     return _preset_items(kind, tuple(os.listdir(folder)) if folder.is_dir() else ())  # noqa: PTH208
 
 
 @lru_cache(maxsize=64)
-def _preset_items(kind: type[Effect], own_files: tuple[str, ...]) -> EnumItems:
-    shelf = kind.shelf()
+def _preset_items(kind: type[EffectType], own_files: tuple[str, ...]) -> EnumItems:
+    shelf = kind.presets()
     names = sorted(shelf.names(), key=lambda name: name != kind.default_preset)
     items: EnumItems = [
         (name, label_of(name), shelf.description(name), thumbnails.icon(shelf.path(name)) or "USER", number)
@@ -39,23 +39,15 @@ def forget_presets() -> None:
     _preset_items.cache_clear()
 
 
+def _kind(operator: Any) -> type[EffectType]:
+    return registry.named(operator.effect_type) if operator.effect_type else next(iter(registry.types().values()))
+
+
 def _presets(operator: Any, _: Any) -> EnumItems:
     try:
-        return preset_items(registry.named(operator.effect_type))
+        return preset_items(_kind(operator))
     except FireMaterialsError:
         return []
-
-
-def _targets(kind: type[Effect]) -> list[Any]:
-    """For an effect that goes into materials, a character's armature or a model's empty stands for its parts."""
-    from ..effects.surface import SurfaceEffect
-
-    selected = placement.selected()
-    if not issubclass(kind, SurfaceEffect):
-        return selected
-    roots = (item for item in selected if item.type in ("ARMATURE", "EMPTY"))
-    parts = [part for root in roots for part in root.children_recursive if not stamps.field(part, "type")]
-    return list(dict.fromkeys(selected + parts))
 
 
 class FIRE_MATERIALS_OT_add(Operator):
@@ -64,7 +56,7 @@ class FIRE_MATERIALS_OT_add(Operator):
     bl_idname = "fire_materials.add"
     bl_label = "Add Fire Effect"
 
-    effect_type: StringProperty(default="toon_fire", options={"HIDDEN"})
+    effect_type: StringProperty(description="The first type, if empty", options={"HIDDEN"})
     button: IntProperty(min=0, options={"HIDDEN", "SKIP_SAVE"})
     preset: EnumProperty(name="Preset", description="The look to start from", items=_presets, options={"SKIP_SAVE"})
     light: BoolProperty(name="Light", description="Cast a flickering light", default=True, options={"SKIP_SAVE"})
@@ -74,9 +66,9 @@ class FIRE_MATERIALS_OT_add(Operator):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        kind = registry.named(properties.effect_type)
+        kind = _kind(properties)
         if properties.is_property_set("preset"):
-            return kind.shelf().description(properties.preset)
+            return kind.presets().description(properties.preset)
         return kind.buttons[properties.button].tooltip or kind.description
 
     @classmethod
@@ -84,11 +76,11 @@ class FIRE_MATERIALS_OT_add(Operator):
         cls.poll_message_set("Leave edit, sculpt or paint mode first")
         return context.mode in ("OBJECT", "POSE")
 
-    def _at_cursor(self, kind: type[Effect]) -> bool:
+    def _at_cursor(self, kind: type[EffectType]) -> bool:
         return "location" in kind.arguments and not kind.buttons[self.button].on_selection
 
     def draw(self, context: Any) -> None:
-        kind, layout = registry.named(self.effect_type), self.layout
+        kind, layout = _kind(self), self.layout
         assert layout is not None
         layout.use_property_split = True
         layout.prop(self, "preset")
@@ -98,13 +90,13 @@ class FIRE_MATERIALS_OT_add(Operator):
             layout.prop(self, "location")
 
     def run(self, context: Any) -> list[str]:
-        kind = registry.named(self.effect_type)
+        kind = _kind(self)
         if self.button >= len(kind.buttons):
             raise FireMaterialsError(f"{kind.label} has no add button {self.button}.")
         button = kind.buttons[self.button]
         arguments = dict(button.arguments)
         if button.on_selection:
-            arguments["target"] = _targets(kind)
+            arguments["target"] = current.selected()
         if self._at_cursor(kind):
             if not self.properties.is_property_set("location"):
                 self.location = context.scene.cursor.location
@@ -114,6 +106,6 @@ class FIRE_MATERIALS_OT_add(Operator):
         effect = api.add(kind.type, self.preset, **arguments)
         # The panel shows the active object's effects.
         active = context.view_layer.objects.active
-        if context.mode == "OBJECT" and (active is None or effect not in kind.on_object(active)):
-            activate(context, effect.object)
+        if context.mode == "OBJECT" and (active is None or effect.built not in kind.on_object(active)):
+            current.activate(effect.object)
         return effect.notes

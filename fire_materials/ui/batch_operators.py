@@ -6,10 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from .. import compat
 from ..errors import FireMaterialsError
-from ..scene import stamps
-from .burn_operators import BURN
 from .common import Operator
 
 _LIBRARY = "Fire Materials"
@@ -108,27 +105,3 @@ def _register_library(preferences: Any, folder: Path) -> None:
         # A linked or packed asset could not be edited.
         libraries.new(name=_LIBRARY, directory=str(folder)).import_method = "APPEND"
         preferences.is_dirty = True
-
-
-def dropped_burn(scene: Any) -> Any:
-    """The node of a burn that came from the Asset Browser, or None."""
-    tree = compat.compositor_tree(scene)
-    groups = (node for node in (tree.nodes if tree else ()) if node.type == "GROUP" and stamps.KEY not in node)
-    return next((node for node in groups if stamps.field(node.node_tree, "type") == BURN), None)
-
-
-class FIRE_MATERIALS_OT_adopt_burn(Operator):
-    """Make the burn that you dropped into the compositor this scene's burn"""
-
-    bl_idname = "fire_materials.adopt_burn"
-    bl_label = "Use Dropped Burn"
-    bl_options = {"UNDO", "INTERNAL"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return dropped_burn(context.scene) is not None
-
-    def run(self, context: Any) -> None:
-        from ..effects.screen_burn.hosts import STAGE
-
-        stamps.stamp(dropped_burn(context.scene), stage=STAGE)

@@ -1,4 +1,4 @@
-"""What only the screen burn needs: a strip to burn, and a movie or a scene to reveal."""
+"""What only an effect on the picture needs: a strip to burn, and a movie or a scene to reveal."""
 
 from typing import Any
 
@@ -6,12 +6,10 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from .. import api, compat
-from ..effects import registry
-from ..effects.base import Effect
+from ..core import pictures
+from ..core.effect import Effect
 from .add_operator import preset_items
 from .common import Browsing, EnumItems, OnEffect, Operator, aimed, button, effect_of, offer
-
-BURN = "screen_burn"
 
 
 def active_strip(context: Any) -> Any:
@@ -21,7 +19,7 @@ def active_strip(context: Any) -> Any:
 
 
 def _presets(operator: Any, context: Any) -> EnumItems:
-    return preset_items(registry.named(BURN))
+    return preset_items(pictures.main_type())
 
 
 class FIRE_MATERIALS_OT_burn_strip(Operator):
@@ -40,7 +38,7 @@ class FIRE_MATERIALS_OT_burn_strip(Operator):
     def run(self, context: Any) -> list[str]:
         strip = active_strip(context)
         with context.temp_override(scene=strip.id_data):
-            return api.add(BURN, self.preset, strip=strip, transparent=True).notes
+            return api.add(pictures.main_type().type, self.preset, strip=strip, transparent=True).notes
 
 
 class FIRE_MATERIALS_OT_reveal_movie(Browsing, OnEffect, Operator):
@@ -74,8 +72,27 @@ class FIRE_MATERIALS_OT_reveal_scene(OnEffect, Operator):
         effect_of(self, context)["reveal"] = {"scene": self.scene}
 
 
-def draw_reveal_buttons(layout: Any, burn: Effect) -> None:
+def draw_reveal_buttons(layout: Any, burn: Effect[Any]) -> None:
     row = layout.row(align=True)
     button(row, "reveal_movie", burn, icon="FILE_MOVIE")
     if len(bpy.data.scenes) > 1 and burn["strip"] is None:
         aimed(row.operator_menu_enum("fire_materials.reveal_scene", "scene", icon="SCENE_DATA"), burn)
+
+
+def dropped_burn(scene: Any) -> Any:
+    return pictures.main_type().dropped_in(scene)
+
+
+class FIRE_MATERIALS_OT_adopt_burn(Operator):
+    """Make the burn that you dropped into the compositor this scene's burn"""
+
+    bl_idname = "fire_materials.adopt_burn"
+    bl_label = "Use Dropped Burn"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return dropped_burn(context.scene) is not None
+
+    def run(self, context: Any) -> None:
+        pictures.main_type().adopt(dropped_burn(context.scene))

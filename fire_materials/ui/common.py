@@ -5,8 +5,10 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..effects import base, registry
-from ..effects.base import Effect
+from ..core import finding
+from ..core.contract import EffectType
+from ..core.effect import Effect, handle_on
+from ..core.pictures import PictureType
 from ..errors import FireMaterialsError
 
 EnumItems = list[tuple[Any, ...]]
@@ -24,56 +26,40 @@ def offer(key: object, items: EnumItems) -> EnumItems:
     return _offered[key]
 
 
-def current_effects(context: Any) -> list[Effect]:
+def current_effects(context: Any) -> list[Effect[Any]]:
     """Those of the active object, then those of the scene itself."""
     active = context.view_layer.objects.active
-    on_scene = [effect for kind in registry.types().values() for effect in kind.on_scene(context.scene)]
-    return ([] if active is None else base.on_object(active)) + on_scene
+    found = ([] if active is None else finding.on_object(active)) + finding.on_scene_itself(context.scene)
+    return list(map(handle_on, found))
 
 
-def is_on_objects(effect: Effect) -> bool:
+def is_on_objects(effect: Effect[Any]) -> bool:
     """False for one that belongs to the scene itself."""
-    return "target" in effect.arguments or "location" in effect.arguments
+    return not isinstance(effect.built, PictureType)
 
 
-def title(effect: Effect) -> str:
+def title(effect: EffectType) -> str:
     return effect.name if effect.name.startswith(effect.label) else f"{effect.label}: {effect.name}"
 
 
-def about(layout: Any, effect: Effect) -> Any:
+def about(layout: Any, effect: Effect[Any]) -> Any:
     """Marks a layout as one effect's, and returns it."""
     layout.context_string_set(EFFECT_TYPE, effect.type)
     layout.context_string_set(EFFECT_NAME, effect.name)
     return layout
 
 
-def drawn_effect(context: Any) -> Effect:
+def drawn_effect(context: Any) -> Effect[Any]:
     """The effect whose layout a menu was opened from."""
     return _current(context, getattr(context, EFFECT_TYPE, ""), getattr(context, EFFECT_NAME, ""))
 
 
-def activate(context: Any, item: Any) -> bool:
-    """Makes an object the only selected one, if the view layer has it."""
-    objects = context.view_layer.objects
-    if item is None or objects.get(item.name) != item:
-        return False
-    for other in selected_objects(context):
-        other.select_set(False)
-    item.select_set(True)
-    objects.active = item
-    return True
-
-
-def selected_objects(context: Any) -> list[Any]:
-    return list(context.view_layer.objects.selected)
-
-
-def button(layout: Any, idname: str, effect: Effect, **options: Any) -> Any:
+def button(layout: Any, idname: str, effect: Effect[Any], **options: Any) -> Any:
     """A button for an `OnEffect` operator. Returns its properties."""
     return aimed(layout.operator(f"fire_materials.{idname}", **options), effect)
 
 
-def aimed(properties: Any, effect: Effect) -> Any:
+def aimed(properties: Any, effect: Effect[Any]) -> Any:
     properties.effect_type = effect.type
     properties.effect_name = effect.name
     return properties
@@ -113,11 +99,11 @@ class OnEffect:
         return hasattr(context, EFFECT_TYPE) or bool(current_effects(context))
 
 
-def effect_of(operator: Any, context: Any) -> Effect:
+def effect_of(operator: Any, context: Any) -> Effect[Any]:
     return _current(context, operator.effect_type, operator.effect_name)
 
 
-def _current(context: Any, effect_type: str, name: str) -> Effect:
+def _current(context: Any, effect_type: str, name: str) -> Effect[Any]:
     for effect in current_effects(context):
         if effect_type in ("", effect.type) and name in ("", effect.name):
             return effect

@@ -2,30 +2,32 @@
 
 from typing import Any
 
-from ..effects.base import Action, Effect
-from ..effects.controls import MAIN, Choice, Control, Folder, Picture
+from ..core.controls import MAIN, Choice, Control, Folder, Picture
+from ..core.effect import Action, Effect
 from ..graph.groups import label_of
 from .common import CONTROL, button, is_on_objects
 
+Actions = dict[str, Action]
 
-def draw_effect(layout: Any, effect: Effect) -> None:
-    if effect.carrier.library is not None:
+
+def draw_effect(layout: Any, effect: Effect[Any]) -> None:
+    if effect.built.carrier.library is not None:
         layout.label(text="Linked from another file", icon="LINKED")
         layout = layout.column()
         layout.enabled = False
     _draw_presets(layout, effect)
-    if effect.needs_own_copy():
+    if effect.built.needs_own_copy():
         row = layout.row()
-        others = effect.sharers()
+        others = effect.built.sharers()
         row.label(text=f"Shared by {others + 1}" if others else "Light is astray", icon="LINKED")
         button(row, "make_unique", effect, text="Make Unique")
-    for line in effect.status():
+    for line in effect.built.status():
         layout.label(text=line, icon="INFO")
     sections: dict[str, list[Control[Any]]] = {MAIN: []}
-    for control in effect.controls.declared.values():
+    for control in effect.built.controls.declared.values():
         sections.setdefault(control.section, []).append(control)
-    actions = [action for action in effect.actions if effect.offers(action)]
-    for action in actions:
+    actions = {method: action for method, action in effect.actions.items() if action.offered(effect.built)}
+    for action in actions.values():
         sections.setdefault(action.section, [])
     _draw_section(layout, effect, MAIN, sections.pop(MAIN), actions)
     row = layout.row(align=True)
@@ -35,43 +37,43 @@ def draw_effect(layout: Any, effect: Effect) -> None:
     if not layout.enabled:
         return
     for name, controls in sections.items():
-        if any(map(effect.shows, controls)) or any(action.section == name for action in actions):
+        if any(map(effect.built.shows, controls)) or any(action.section == name for action in actions.values()):
             header, body = layout.panel(f"fire_materials_{effect.type}_{name}", default_closed=True)
             header.label(text=name)
             if body:
                 _draw_section(body, effect, name, controls, actions)
 
 
-def _draw_presets(layout: Any, effect: Effect) -> None:
+def _draw_presets(layout: Any, effect: Effect[Any]) -> None:
     row = layout.row(align=True)
     row.menu("FIRE_MATERIALS_MT_presets", text=label_of(effect.preset) or "Presets", icon="PRESET")
     button(row, "save_preset", effect, text="", icon="ADD")
-    shelf = effect.shelf()
-    if effect.preset not in shelf.built_in() and effect.preset in shelf.own():
+    store = effect.built.presets()
+    if effect.preset not in store.built_in() and effect.preset in store.own():
         button(row, "rename_preset", effect, text="", icon="GREASEPENCIL")
         button(row, "delete_preset", effect, text="", icon="TRASH")
 
 
-def _draw_section(layout: Any, effect: Effect, name: str, controls: list[Control[Any]], actions: list[Action]) -> None:
+def _draw_section(layout: Any, effect: Effect[Any], name: str, controls: list[Control[Any]], actions: Actions) -> None:
     column = layout.column()
     column.use_property_split = True
-    for control in filter(effect.shows, controls):
+    for control in filter(effect.built.shows, controls):
         if control.is_option:
             _draw_option(column, effect, control)
-        elif slot := effect.slot(control):
+        elif slot := effect.built.slot(control):
             slot.draw(column, control.label)
-    for action in actions:
+    for method, action in actions.items():
         if action.section == name:
-            button(column, "act", effect, text=action.label, icon=action.icon).method = action.method
+            button(column, "act", effect, text=action.label, icon=action.icon).method = method
 
 
-def _draw_option(layout: Any, effect: Effect, control: Control[Any]) -> None:
+def _draw_option(layout: Any, effect: Effect[Any], control: Control[Any]) -> None:
     """Options change which nodes exist, so they are operators dressed as properties."""
     split = layout.split(factor=0.37)
     caption = split.row()
     caption.alignment = "RIGHT"
     caption.label(text=control.label)
-    row, value = split.row(align=True), effect.option(control)
+    row, value = split.row(align=True), effect.built.option(control)
 
     def operator(idname: str, **options: Any) -> Any:
         properties = button(row, idname, effect, **options)

@@ -8,11 +8,12 @@ from typing import Any
 import bpy
 from bpy.props import IntProperty
 
-from ..effects import base
+from ..core import finding
 from ..errors import FireMaterialsError
 from ..graph.groups import label_of
+from ..scene import current
 from .add_operator import preset_items
-from .common import CONTROL, Operator, activate, button, drawn_effect, title
+from .common import CONTROL, Operator, button, drawn_effect, title
 
 
 class FIRE_MATERIALS_MT_presets(bpy.types.Menu):
@@ -22,7 +23,7 @@ class FIRE_MATERIALS_MT_presets(bpy.types.Menu):
 
     def draw(self, context: Any) -> None:
         effect = drawn_effect(context)
-        for name, label, _, icon, _ in preset_items(type(effect)):
+        for name, label, _, icon, _ in preset_items(type(effect.built)):
             picture = {"icon_value" if isinstance(icon, int) else "icon": icon}
             button(self.layout, "apply_preset", effect, text=label, **picture).preset = name
 
@@ -32,7 +33,7 @@ class FIRE_MATERIALS_MT_choices(bpy.types.Menu):
 
     def draw(self, context: Any) -> None:
         effect = drawn_effect(context)
-        control: Any = effect.controls.named(getattr(context, CONTROL))
+        control: Any = effect.built.controls.named(getattr(context, CONTROL))
         for name in control.choices:
             properties = button(self.layout, "set_option", effect, text=label_of(name))
             properties.control, properties.value = control.name, name
@@ -45,7 +46,9 @@ class FIRE_MATERIALS_MT_in_scene(bpy.types.Menu):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        on_objects = [(number, effect) for number, effect in enumerate(base.in_scene(context.scene)) if effect.object]
+        on_objects = [
+            (number, effect) for number, effect in enumerate(finding.in_scene(context.scene)) if effect.object
+        ]
         for number, effect in on_objects:
             layout.operator("fire_materials.select", text=title(effect), translate=False).number = number
         if not on_objects:
@@ -67,6 +70,6 @@ class FIRE_MATERIALS_OT_select(Operator):
         return context.mode == "OBJECT"
 
     def run(self, context: Any) -> None:
-        chosen = list(base.in_scene(context.scene))[self.number : self.number + 1]
-        if not chosen or not activate(context, chosen[0].object):
+        chosen = list(finding.in_scene(context.scene))[self.number : self.number + 1]
+        if not chosen or not current.activate(chosen[0].object):
             raise FireMaterialsError("That effect is not in this view layer.")

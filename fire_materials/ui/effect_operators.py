@@ -5,11 +5,12 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
-from ..effects import base
+from ..core import finding
+from ..core.checks import Check
+from ..core.effect import handle_on
 from ..errors import FireMaterialsError, unknown
-from ..scene.checks import CHECKS
 from ..scene.transaction import atomic
-from .common import Browsing, EnumItems, OnEffect, Operator, effect_of, offer, selected_objects
+from .common import Browsing, EnumItems, OnEffect, Operator, effect_of, offer
 
 
 class FIRE_MATERIALS_OT_remove(OnEffect, Operator):
@@ -42,8 +43,8 @@ class FIRE_MATERIALS_OT_copy_to_selected(OnEffect, Operator):
 
     def run(self, context: Any) -> list[str]:
         source = effect_of(self, context)
-        selected = {effect for candidate in selected_objects(context) for effect in base.on_object(candidate)}
-        others = [effect for effect in selected if effect.type == source.type and effect != source]
+        selected = {effect for item in context.view_layer.objects.selected for effect in finding.on_object(item)}
+        others = [handle_on(effect) for effect in selected if effect.type == source.type and effect != source.built]
         if not others:
             raise FireMaterialsError(f"Select another {source.label} as well.")
         with atomic():
@@ -57,7 +58,7 @@ class _OnControl(OnEffect):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        return effect_of(properties, context).controls.named(properties.control).tooltip
+        return effect_of(properties, context).built.controls.named(properties.control).tooltip
 
     def set_control(self, context: Any, value: Any) -> list[str]:
         effect = effect_of(self, context)
@@ -126,20 +127,26 @@ class FIRE_MATERIALS_OT_act(OnEffect, Operator):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        actions = effect_of(properties, context).actions
-        return next((action.tooltip for action in actions if action.method == properties.method), "")
+        action = effect_of(properties, context).actions.get(properties.method)
+        return action.tooltip if action else ""
 
     def run(self, context: Any) -> list[str]:
         effect = effect_of(self, context)
-        methods = [action.method for action in effect.actions]
-        if self.method not in methods:
-            raise unknown("action", self.method, methods)
+        if self.method not in effect.actions:
+            raise unknown("action", self.method, effect.actions)
         getattr(effect, self.method)()
         return effect.notes
 
 
 def view_shading(context: Any) -> Any:
     return getattr(context.space_data, "shading", None)
+
+
+def _check(name: str) -> Check:
+    checks = finding.checks(in_file_only=False)
+    if name not in checks:
+        raise unknown("check", name, checks)
+    return checks[name]
 
 
 class FIRE_MATERIALS_OT_fix(Operator):
@@ -149,13 +156,13 @@ class FIRE_MATERIALS_OT_fix(Operator):
     bl_label = "Fix Scene for Fire"
     bl_options = {"UNDO", "INTERNAL"}
 
-    check: EnumProperty(items=[(key, check.remedy, check.tooltip) for key, check in CHECKS.items()])
+    check: StringProperty(options={"HIDDEN"})
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        return CHECKS[properties.check].tooltip
+        return _check(properties.check).tooltip
 
     def run(self, context: Any) -> None:
-        check = CHECKS[self.check]
+        check = _check(self.check)
         if check.fails(context.scene, view_shading(context)):
             check.fix(context.scene, view_shading(context))

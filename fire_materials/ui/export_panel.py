@@ -5,11 +5,11 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
-from .common import Browsing, OnEffect, Operator, about, activate, button, current_effects, effect_of
+from ..scene import current
+from .common import Browsing, OnEffect, Operator, about, button, current_effects, effect_of
 from .panels import Sidebar
 
-_FLIPBOOKS = ("toon_fire", "flame")
-_SHADERS = (*_FLIPBOOKS, "screen_burn", "overlay_fire")
+_ICONS = {"flipbook": "RENDERLAYERS"}
 
 
 def _summary(exported: Any) -> list[str]:
@@ -90,7 +90,7 @@ class FIRE_MATERIALS_OT_add_flipbook_card(Browsing, Operator):
 
         card = export.card(bpy.path.abspath(self.filepath), location=context.scene.cursor.location)
         if context.mode == "OBJECT":
-            activate(context, card)
+            current.activate(card)
 
 
 class FIRE_MATERIALS_PT_export(Sidebar):
@@ -99,11 +99,12 @@ class FIRE_MATERIALS_PT_export(Sidebar):
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
+        from ..export import TARGETS
+
         for effect in current_effects(context):
-            if effect.type in _SHADERS:
+            if names := [name for name, target in TARGETS.items() if target.takes(type(effect.built))]:
                 column = about(layout.column(align=True), effect)
                 column.label(text=effect.name, translate=False)
-                if effect.type in _FLIPBOOKS:
-                    button(column, "export_flipbook", effect, icon="RENDERLAYERS")
-                button(column, "export_godot", effect, icon="EXPORT")
+                for name in names:
+                    button(column, f"export_{name}", effect, icon=_ICONS.get(name, "EXPORT"))
         layout.operator("fire_materials.add_flipbook_card", icon="IMPORT")

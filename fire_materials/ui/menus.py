@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from ..effects import registry
+from ..core import registry
 from .common import about, button, current_effects, is_on_objects, title
 from .panels import add_button
 
@@ -29,12 +29,12 @@ class FIRE_MATERIALS_MT_effect(bpy.types.Menu):
         layout: Any = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
         for effect in current_effects(context):
-            column, name = about(layout.column(), effect), title(effect)
+            column, name = about(layout.column(), effect), title(effect.built)
             column.menu("FIRE_MATERIALS_MT_presets", text=f"Presets of {name}")
             button(column, "save_preset", effect, text=f"Save {name} as Preset")
             if is_on_objects(effect):
                 button(column, "copy_to_selected", effect, text=f"Copy {name} to Selected")
-            if effect.needs_own_copy():
+            if effect.built.needs_own_copy():
                 button(column, "make_unique", effect, text=f"Make {name} Unique")
             button(column, "remove", effect, text=f"Remove {name}")
             layout.separator()

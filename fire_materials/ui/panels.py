@@ -4,19 +4,18 @@ from typing import Any
 
 import bpy
 
-from ..effects import registry
-from ..effects.base import Effect
+from ..core import finding, pictures, registry
+from ..core.contract import EffectType
+from ..core.effect import Effect, handle_on
 from ..scene import stamps
-from ..scene.checks import CHECKS
 from .add_operator import preset_items
-from .batch_operators import dropped_burn
-from .burn_operators import BURN, active_strip, draw_reveal_buttons
+from .burn_operators import active_strip, draw_reveal_buttons, dropped_burn
 from .common import about, current_effects, is_on_objects, title
 from .effect_layout import draw_effect
 from .effect_operators import view_shading
 
 
-def add_button(layout: Any, kind: type[Effect], index: int = 0, **options: Any) -> Any:
+def add_button(layout: Any, kind: type[EffectType], index: int = 0, **options: Any) -> Any:
     options.setdefault("text", kind.buttons[index].label or kind.label)
     properties = layout.operator("fire_materials.add", **options)
     properties.effect_type = kind.type
@@ -44,7 +43,7 @@ class FIRE_MATERIALS_PT_add(Sidebar):
                     add_button(body, kind, index)
 
 
-def _draw_thumbnails(layout: Any, kind: type[Effect]) -> None:
+def _draw_thumbnails(layout: Any, kind: type[EffectType]) -> None:
     grid = layout.grid_flow(row_major=True, columns=3, even_columns=True)
     for name, label, _, icon, _ in preset_items(kind):
         cell = grid.column(align=True)
@@ -58,11 +57,13 @@ class FIRE_MATERIALS_PT_check(Sidebar):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return any(tree.users and stamps.field(tree, "format") for tree in bpy.data.node_groups)
+        return any(tree.users and stamps.is_stamped(tree) for tree in bpy.data.node_groups)
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
-        failing = {key: check for key, check in CHECKS.items() if check.fails(context.scene, view_shading(context))}
+        failing = {
+            key: check for key, check in finding.checks().items() if check.fails(context.scene, view_shading(context))
+        }
         for key, check in failing.items():
             column = layout.column(align=True)
             column.label(text=check.problem, icon="ERROR")
@@ -91,13 +92,13 @@ class FIRE_MATERIALS_PT_effect(Sidebar):
             layout.menu("FIRE_MATERIALS_MT_in_scene", icon="VIEWZOOM")
 
 
-def draw_effects(layout: Any, effects: list[Effect], *, closed: bool = False) -> None:
+def draw_effects(layout: Any, effects: list[Effect[Any]], *, closed: bool = False) -> None:
     for effect in effects:
         header, body = layout.panel(f"fire_materials_{effect.type}{'_aside' * closed}", default_closed=closed)
-        header.label(text=title(effect), translate=False)
+        header.label(text=title(effect.built), translate=False)
         if body:
             draw_effect(about(body, effect), effect)
-            if effect.type == BURN:
+            if not is_on_objects(effect):
                 draw_reveal_buttons(body, effect)
 
 
@@ -112,7 +113,7 @@ class FIRE_MATERIALS_PT_batch(Sidebar):
 
 
 def _burns(scene: Any) -> list[Any]:
-    return list(registry.named(BURN).on_scene(scene))
+    return list(map(handle_on, pictures.main_type().on_scene(scene)))
 
 
 class FIRE_MATERIALS_PT_compositor(Sidebar):
@@ -124,13 +125,13 @@ class FIRE_MATERIALS_PT_compositor(Sidebar):
         return getattr(context.space_data, "tree_type", "CompositorNodeTree") == "CompositorNodeTree"
 
     def draw(self, context: Any) -> None:
-        if burns := [burn for burn in _burns(context.scene) if burn.node]:
+        if burns := [burn for burn in _burns(context.scene) if burn.built.node]:
             draw_effects(self.layout, burns)
         elif dropped_burn(context.scene):
             layout: Any = self.layout
             layout.operator("fire_materials.adopt_burn")
         else:
-            _draw_thumbnails(self.layout, registry.named(BURN))
+            _draw_thumbnails(self.layout, pictures.main_type())
 
 
 class FIRE_MATERIALS_PT_sequencer(Sidebar):
@@ -146,7 +147,7 @@ class FIRE_MATERIALS_PT_sequencer(Sidebar):
         strip = active_strip(context)
         # The sequencer may be editing another scene than the window's.
         layout.context_pointer_set("scene", strip.id_data)
-        if burns := [burn for burn in _burns(strip.id_data) if strip in burn.strips]:
+        if burns := [burn for burn in _burns(strip.id_data) if strip in burn.built.strips]:
             draw_effects(layout, burns)
         else:
             layout.operator_menu_enum("fire_materials.burn_strip", "preset")

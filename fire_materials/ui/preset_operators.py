@@ -4,6 +4,7 @@ from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 
+from ..core.effect import name_preset
 from ..errors import FireMaterialsError, slug
 from ..graph.groups import label_of
 from .add_operator import preset_items
@@ -12,7 +13,7 @@ from .common import EnumItems, OnEffect, Operator, effect_of
 
 def _presets(operator: Any, context: Any) -> EnumItems:
     try:
-        return preset_items(type(effect_of(operator, context))) if context else []
+        return preset_items(type(effect_of(operator, context).built)) if context else []
     except FireMaterialsError:
         return []
 
@@ -27,7 +28,7 @@ class FIRE_MATERIALS_OT_apply_preset(OnEffect, Operator):
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
-        look = effect_of(properties, context).shelf().description(properties.preset).rstrip(".")
+        look = effect_of(properties, context).built.presets().description(properties.preset).rstrip(".")
         return ". ".join(filter(None, (look, "Amount, seed, loop and wind stay")))
 
     def run(self, context: Any) -> list[str]:
@@ -43,7 +44,7 @@ class _Naming(OnEffect):
 
     def invoke(self, context: Any, event: Any) -> Any:
         effect = effect_of(self, context)
-        self.name = label_of(effect.preset if effect.preset in effect.shelf().own() else f"my {effect.preset}")
+        self.name = label_of(effect.preset if effect.preset in effect.built.presets().own() else f"my {effect.preset}")
         return context.window_manager.invoke_props_dialog(self)
 
 
@@ -70,8 +71,8 @@ class FIRE_MATERIALS_OT_rename_preset(_Naming, Operator):
 
     def run(self, context: Any) -> None:
         effect = effect_of(self, context)
-        effect.shelf().rename(effect.preset, self.name)
-        effect.remember_preset(slug(self.name))
+        effect.built.presets().rename(effect.preset, self.name)
+        name_preset(effect, slug(self.name))
 
 
 class FIRE_MATERIALS_OT_delete_preset(OnEffect, Operator):
@@ -87,5 +88,5 @@ class FIRE_MATERIALS_OT_delete_preset(OnEffect, Operator):
 
     def run(self, context: Any) -> None:
         effect = effect_of(self, context)
-        effect.shelf().delete(effect.preset)
-        effect.remember_preset("")
+        effect.built.presets().delete(effect.preset)
+        name_preset(effect, "")

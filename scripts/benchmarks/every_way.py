@@ -10,7 +10,7 @@ from pathlib import Path
 
 import bpy
 
-from fire_materials.effects import registry
+from fire_materials.core import registry
 from fire_materials.scene.stage import plain_material
 
 from . import common

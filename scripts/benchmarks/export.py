@@ -16,11 +16,11 @@ from fire_materials.export.flipbooks.computed import ComputedFlame
 from fire_materials.export.flipbooks.plan import Instant
 from fire_materials.export.flipbooks.rendered import RenderedFlame
 from fire_materials.export.flipbooks.window import Window
-from fire_materials.export.scratch import scratch
+from fire_materials.scene.transaction import scratch
 
 from .common import ROOT, fresh_scene
 
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests" / "helpers"))
 
 # Every frame costs Cycles the same, so it renders one in sixteen and the time is scaled up.
 _RENDERED = range(0, 64, 16)

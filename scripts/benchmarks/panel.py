@@ -10,7 +10,7 @@ import time
 import bpy
 
 import fire_materials as fm
-from fire_materials.effects import registry
+from fire_materials.core import registry
 from fire_materials.scene.stage import Stage
 from fire_materials.ui import registration
 

@@ -6,7 +6,7 @@ from pictures import dungeon
 
 import fire_materials as fm
 from fire_materials.batch import rendering
-from fire_materials.effects.puddle.stage import square
+from fire_materials.effect_types.puddle.stage import square
 from fire_materials.scene.stage import plain_material
 from fire_materials.scene.wrapping import stack
 
@@ -25,7 +25,7 @@ def _against_dry(puddle):
     scene = bpy.context.scene
     rendering.configure(scene, rendering.Shot(size=(200, 120), samples=16))
     scene.render.use_persistent_data = scene.cycles.use_adaptive_sampling = False
-    materials = puddle.layer.materials()
+    materials = puddle.built.layer.materials()
     times = {"dry": [], "after_rain": [], "rainstorm": []}
     for _ in range(5):
         for name, runs in times.items():

@@ -6,7 +6,7 @@ import bpy
 
 import fire_materials as fm
 from fire_materials import compat
-from fire_materials.effects.screen_burn.images import DISSOLVE
+from fire_materials.effect_types.screen_burn.images import DISSOLVE
 from fire_materials.graph import compositing
 from fire_materials.graph.groups import Graph, Port
 from fire_materials.graph.maths import length, mix_color

@@ -10,9 +10,9 @@ import bpy
 from mathutils import Euler, Vector
 from PIL import Image, ImageDraw, ImageOps
 
-from fire_materials.api import Request
 from fire_materials.batch import files, recipes, rendering
-from fire_materials.effects import registry
+from fire_materials.core import registry
+from fire_materials.core.request import Request
 from fire_materials.scene.stage import Stage
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -106,7 +106,7 @@ def preset_sheet(
     `adjust` receives each effect once it is on its stage.
     """
     pictures = []
-    for name, path in registry.named(kind).shelf().built_in().items():
+    for name, path in registry.named(kind).presets().built_in().items():
         effect = on_stage(kind, name, shot, **values)
         if adjust:
             adjust(effect)

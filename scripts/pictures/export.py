@@ -14,7 +14,7 @@ from fire_materials.batch import files
 
 from .common import ROOT, grid, labelled, save
 
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests" / "helpers"))
 
 _SIDE, _FRAME = 256, 38
 

@@ -2,7 +2,7 @@ import bpy
 
 import fire_materials as fm
 from fire_materials.batch.rendering import Shot, configure
-from fire_materials.effects.puddle.stage import square
+from fire_materials.effect_types.puddle.stage import square
 from fire_materials.scene.stage import plain_material
 
 from . import common, dungeon

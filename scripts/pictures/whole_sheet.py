@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageDraw
 
-from fire_materials.effects import registry
+from fire_materials.core import registry
 
 from . import common
 
@@ -11,7 +11,7 @@ _PAPER, _INK = "#16181d", "#d8dae0"
 
 
 def presets() -> None:
-    rows = {kind.label: kind.shelf().built_in() for kind in registry.types().values()}
+    rows = {kind.label: kind.presets().built_in() for kind in registry.types().values()}
     across, down = _CELL + _GAP, _CELL + _CAPTION + _GAP
     sheet = Image.new("RGB", (across * (1 + max(map(len, rows.values()))), down * len(rows) + _GAP), _PAPER)
     draw = ImageDraw.Draw(sheet)

@@ -7,12 +7,12 @@ from typing import Any
 import bpy
 
 from ... import documents
-from ...effects import placement
-from ...effects.cards import hull
-from ...effects.cards.projection import facing
-from ...effects.cards.surface import unless_skipped
-from ...effects.controls import existing_file
-from ...effects.modifiers import Body
+from ...core import placement
+from ...core.controls import existing_file
+from ...elements.cards import hull
+from ...elements.cards.projection import facing
+from ...elements.fires.surface import unless_skipped
+from ...elements.modifiers import EffectModifier
 from ...errors import FireMaterialsError, brief, unknown
 from ...graph import geometry as geo
 from ...graph import shading
@@ -50,7 +50,7 @@ def card(description: str | Path, **arguments: Any) -> bpy.types.Object:
         carrier.visible_shadow = False
         carrier.material_slots[0].link = "OBJECT"
         carrier.material_slots[0].material = material
-        modifier = Body(carrier)
+        modifier = EffectModifier(carrier)
         modifier.use(_body(), layers=_LAYERS)
         modifier.set("size", (width * span, 0, height))
         modifier.set("sunk", up * height)

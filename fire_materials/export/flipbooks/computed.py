@@ -1,18 +1,22 @@
 """Paints a flame by working out its graph with numpy."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
-from ...effects.cards import hull
-from ...effects.cards.fire import CardFire
-from ...effects.cards.material import FireMaterial
+from ...core.portable import Card
+from ...elements.cards import hull
+from ...elements.cards.controls import CardControls
+from ...elements.fires.controls import HULL, OUTLINE
+from ...graph.groups import Graph
+from ...graph.maths import vector
 from ...graph.to_numpy import Lanes, Surroundings, evaluate
-from ...graph.values import Node
+from ...graph.values import Node, Vector
+from ...scene import current
 from ...textures import Pixels
-from .. import images, standing
+from .. import images
 from ..painting import painted
 from .plan import Instant
 from .window import Window
@@ -30,14 +34,16 @@ _SEEN_FROM_THE_FRONT = {"incoming": (0, -1, 0), "camera_right": (1, 0, 0)}
 
 
 class ComputedFlame:
-    def __init__(self, fire: CardFire, values: Mapping[str, Any], frame_rate: float) -> None:
-        self.values = values
-        self.graph = painted(fire.record(values, bare=False))
-        given = {"frame_rate": frame_rate, "random": standing.object_random(fire), **standing.card_attributes(values)}
-        given |= _SEEN_FROM_THE_FRONT | {hull.PHASE_ATTRIBUTE: 0, hull.FAR_ATTRIBUTE: 0}
-        ramp_node = FireMaterial(fire.material).ramp
+    def __init__(self, card: Card, values: Mapping[str, Any]) -> None:
+        self.values, self.carving_images = values, card.carving_images
+        self.graph = painted(card.look)
+        given = {"frame_rate": current.frame_rate(), "random": card.random, **_SEEN_FROM_THE_FRONT}
+        given |= evaluate(_hull_attributes(), values, Surroundings({})) | {
+            hull.PHASE_ATTRIBUTE: 0,
+            hull.FAR_ATTRIBUTE: 0,
+        }
         # Without a ramp the fire is edited, and only its flow is asked for.
-        ramp = _table(ramp_node.color_ramp) if ramp_node else lambda heat: (heat,) * 4
+        ramp = _table(card.ramps["colors"]) if card.ramps else lambda heat: (heat,) * 4
         self.around = Surroundings(given, images.reader(values), {"colors": ramp})
 
     def paint(self, window: Window, instant: Instant) -> Pixels:
@@ -58,7 +64,7 @@ class ComputedFlame:
         heights = []
 
         def watch(node: Node, uv: Lanes) -> None:
-            if node.settings["image"][0] in ("Fire Tongues", "noise_1"):
+            if node.settings["image"][0] in self.carving_images:
                 heights.append((node.serial, uv[1]))
 
         self._at(*window.centres(), instant, watch=watch)
@@ -86,6 +92,18 @@ class ComputedFlame:
         for plane, channel in zip(planes, found["Color"], strict=False):
             plane[:] = channel * planes[3]
         return planes
+
+
+@cache
+def _hull_attributes() -> Graph:
+    """What the modifier would tell the shader."""
+
+    def body(given: dict[str, Any]) -> dict[str, Vector]:
+        c = CardControls(given)
+        shape, lean, _ = hull.proportions(vector(c.width, z=c.height), c.belly, c.taper, c.facing, c.wind)
+        return {hull.SHAPE_ATTRIBUTE: shape, hull.LEAN_ATTRIBUTE: lean}
+
+    return Graph("Hull", "", CardControls.ports(HULL, OUTLINE), body)
 
 
 def _table(ramp: Any) -> Callable[[Any], Lanes]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...effects.flame import passes
+from ...elements.fires import passes
 from ...graph.to_numpy import Lanes, Surroundings, evaluate
 from ...textures import Pixels
 from .filters import blurred
@@ -25,10 +25,10 @@ def with_halo(paint: Painter, strength: float, height: float) -> Painter:
             return tuple(blurred(np.stack(image[:3]), across, up))
 
         operations: dict[str, Any] = {
-            "CompositorNodeBlur": blur,
-            "CompositorNodeImageInfo": lambda image: (height, height, 0.0),
-            "CompositorNodeSeparateColor": lambda image: image[3],
-            "CompositorNodeSetAlpha": lambda color, alpha: (*color[:3], alpha),
+            "fast_blur": blur,
+            "size": lambda image: (height, height, 0.0),
+            "alpha": lambda image: image[3],
+            "with_alpha": lambda color, alpha: (*color[:3], alpha),
         }
         planes = np.moveaxis(paint(window, instant), -1, 0)
         inputs = {"image": tuple(planes), "signal": tuple(planes[:3] * strength)}

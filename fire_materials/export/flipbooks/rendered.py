@@ -9,17 +9,17 @@ from typing import Any
 import bpy
 
 from ... import compat
-from ...effects.cards import body
-from ...effects.cards.fire import CardFire
-from ...effects.cards.material import FireMaterial
-from ...effects.modifiers import Body
+from ...core.portable import Card
+from ...elements.cards import body
+from ...elements.cards.standing_fire import fit_hull
+from ...elements.fires.material import FireMaterial
+from ...elements.modifiers import EffectModifier
 from ...errors import FireMaterialsError
 from ...graph.groups import label_of
-from ...scene import parts
-from ...scene.transaction import created, on_failure
+from ...scene import current, parts
+from ...scene.transaction import created, on_failure, scratch
 from ...textures import Pixels
-from .. import images, standing
-from ..scratch import scratch
+from .. import images
 from .plan import Instant
 from .window import Window
 
@@ -29,17 +29,17 @@ _SAMPLES = 16
 class RenderedFlame:
     """Make and use it inside `scratch`, which takes its scene away again."""
 
-    def __init__(self, fire: CardFire, values: Mapping[str, Any]) -> None:
+    def __init__(self, card: Card, values: Mapping[str, Any]) -> None:
         self.amount = values["amount"]
         self.distance = 4 * (values["width"] + values["height"])
-        self.material = _frozen_copy(fire, values)
+        self.material = _frozen_copy(card, values)
         self.scene = _new_scene()
         carrier = created(bpy.data.objects.new("Export", parts.carrier_mesh()))
         carrier.material_slots[0].link = "OBJECT"
         carrier.material_slots[0].material = self.material.data
-        modifier = Body(carrier)
-        modifier.use(body.graph(body.Build()))
-        modifier.set("slack", fire.slack(values))
+        modifier = EffectModifier(carrier)
+        fit_hull(modifier, body.Build())
+        modifier.set("slack", card.slack)
         for name in ("width", "height", "belly", "taper", "wind"):
             modifier.set(name, values[name])
         self.scene.collection.objects.link(carrier)
@@ -55,7 +55,7 @@ class RenderedFlame:
             scene.render.filepath = str(Path(folder, "cell.exr"))
             try:
                 # The operator's own `scene` argument would take the frame from the user's scene.
-                with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
+                with current.as_scene(scene):
                     bpy.ops.render.render(write_still=True)
                 return images.pixels_of(created(bpy.data.images.load(scene.render.filepath)))
             except RuntimeError as error:
@@ -71,22 +71,22 @@ class RenderedFlame:
 
 
 def _set(material: FireMaterial, name: str, value: float) -> None:
-    assert material.front is not None
-    material.front.inputs[label_of(name)].default_value = value
+    assert material.controls_node is not None
+    material.controls_node.inputs[label_of(name)].default_value = value
 
 
-def _frozen_copy(fire: CardFire, values: Mapping[str, Any]) -> FireMaterial:
-    copy = FireMaterial(created(fire.material.copy()))
-    assert copy.front is not None
+def _frozen_copy(card: Card, values: Mapping[str, Any]) -> FireMaterial:
+    copy = FireMaterial(created(card.material.copy()))
+    assert copy.controls_node is not None
     copy.data.node_tree.animation_data_clear()
     for name in ("loop_seconds", "hold_frames"):
         _set(copy, name, values[name])
     # The pattern follows the object's name, which a copy cannot have.
-    tree = copy.front.node_tree = created(copy.front.node_tree.copy())
+    tree = copy.controls_node.node_tree = created(copy.controls_node.node_tree.copy())
     for link in list(tree.links):
         if link.from_node.type == "OBJECT_INFO" and link.from_socket.identifier == "Random":
             number = tree.nodes.new("ShaderNodeValue").outputs[0]
-            number.default_value = standing.object_random(fire)
+            number.default_value = card.random
             tree.links.new(number, link.to_socket)
     return copy
 
@@ -99,7 +99,7 @@ def _new_scene() -> Any:
     scene.collection.objects.link(scene.camera)
     scene.camera.rotation_euler = (pi / 2, 0, 0)
     scene.camera.data.type, scene.camera.data.sensor_fit = "ORTHO", "HORIZONTAL"
-    render, users = scene.render, bpy.context.scene.render  # type: ignore[union-attr]
+    render, users = scene.render, current.scene().render
     render.engine, render.film_transparent = "CYCLES", True
     render.fps, render.fps_base = users.fps, users.fps_base
     compat.set_file_format(render.image_settings, "OPEN_EXR")

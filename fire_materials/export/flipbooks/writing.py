@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from ... import documents
-from ...effects.base import Effect
+from ...core.effect import Effect
+from ...core.portable import Card
 from ...errors import FireMaterialsError
-from ...scene import stamps
+from ...scene import current, migrations
+from ...scene.transaction import scratch
 from ...textures import Pixels
-from .. import edits, images, output, standing
-from ..scratch import scratch
+from .. import images, output
+from ..target import Target
 from . import halo, motion
 from .computed import ComputedFlame
 from .encoding import encoded
@@ -23,35 +25,38 @@ from .plan import SMALLEST_PICTURE, Plan, Settings
 from .rendered import RenderedFlame
 from .window import Painter, Window
 
-TYPES = ("toon_fire", "flame")
+FLIPBOOK = Target("flipbook", "flipbook", (Card,))
 _SURVEY = 96
 # The least light or alpha that an 8-bit picture shows.
 _VISIBLE = 1 / 2048
 
 
-def flipbook(effect: Effect, folder: str | Path, **settings: Any) -> output.Exported:
-    """Writes a toon fire or a flame into a folder, as pictures and a JSON file that describes them.
+def flipbook(effect: Effect[Any], folder: str | Path, **settings: Any) -> output.Exported:
+    """Writes a fire into a folder, as pictures and a JSON file that describes them.
 
     `settings` are `frames`, `seconds`, `size`, `padding`, `layout`, `format`, `playback`, `alpha` and `motion_vectors`.
     """
-    fire = standing.parse_effect(effect, TYPES, "flipbook")
-    chosen, folder, stem = Settings.parse(settings), output.parse_folder(folder), output.file_stem(fire.name)
-    values = standing.controls_of(fire)
-    free = ComputedFlame(fire, values | {"hold_frames": 1}, standing.frame_rate())
-    plan = Plan.of(chosen, values, standing.frame_rate(), free.turns_a_second)
-    values, notes = plan.controls(values), standing.left_out(values)
+    with FLIPBOOK.reading(effect) as card:
+        return _write(card, effect.type, Settings.parse(settings), output.parse_folder(folder))
+
+
+def _write(card: Card, kind: str, chosen: Settings, folder: Path) -> output.Exported:
+    stem = output.file_stem(card.name)
+    free = ComputedFlame(card, {**card.values, "hold_frames": 1})
+    plan = Plan.of(chosen, card.values, current.frame_rate(), free.turns_a_second)
+    values, notes = plan.controls(card.values), card.losses()
     main = folder / f"{stem}.json"
     earlier = _pictures_listed_in(main)
     # An importer would play what is left of a longer sequence after this one.
     numbered = [path for path in folder.glob(f"{stem}_*[0-9].{chosen.format}") if path.name in earlier]
     ours = {main.name, *earlier} if earlier else set()
     with output.drafting(folder, lambda path: path.name in ours, stale=numbered) as draft, scratch():
-        flame = ComputedFlame(fire, values, plan.frame_rate)
+        flame = ComputedFlame(card, values)
         paint: Painter = flame.paint
-        verdict = edits.of_fire(fire, "hull")
+        verdict = card.hand_edits()
         notes += verdict.notes
         if verdict.is_edited:
-            paint = RenderedFlame(fire, values).paint
+            paint = RenderedFlame(card, values).paint
             notes.append("Its nodes were edited by hand, so it was rendered in Cycles.")
         if values.get("glow"):
             paint = halo.with_halo(paint, values["glow_strength"], values["height"])
@@ -59,7 +64,7 @@ def flipbook(effect: Effect, folder: str | Path, **settings: Any) -> output.Expo
         cell = picture.grown(chosen.padding, chosen.padding)
         margin = ((chosen.padding,) * 2, (chosen.padding,) * 2, (0, 0))
         cells = (encoded(np.pad(paint(picture, plan.instant(n)), margin), chosen) for n in range(plan.frames))
-        described = _description(fire, plan, chosen, cell)
+        described = {"format": migrations.FORMAT, "name": card.name, "type": kind} | _description(plan, chosen, cell)
         described["images"] = _save(cells, draft / stem, plan, chosen, blank=(0, 0, 0, 0))
         if chosen.motion_vectors:
             fields = motion.vectors(flame, paint, cell, plan)
@@ -123,12 +128,9 @@ def _save_motion(fields: Pixels, stem: Path, plan: Plan, settings: Settings) -> 
     }
 
 
-def _description(fire: Effect, plan: Plan, settings: Settings, cell: Window) -> dict[str, Any]:
+def _description(plan: Plan, settings: Settings, cell: Window) -> dict[str, Any]:
     is_sheet = settings.layout == "sheet"
     return {
-        "format": stamps.FORMAT,
-        "name": fire.name,
-        "type": fire.type,
         "layout": settings.layout,
         "frames": plan.frames,
         "columns": plan.columns if is_sheet else 1,

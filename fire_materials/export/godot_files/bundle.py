@@ -1,17 +1,18 @@
 """The files of one export to Godot, gathered as text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from string import Template
 from typing import Any
 
-from ...effects.base import Effect
-from ...effects.controls import Ramp
+from ...core.portable import Portable
+from ...graph.dialects.godot import Godot
 from ...graph.groups import Graph, Port
 from ...graph.sources import Texture, UserImage
-from ...graph.to_godot import ShaderWriter
+from ...graph.to_shader_text import ShaderWriter
 from ...graph.values import Float, Value
-from .. import images, output, standing
+from ...scene import current
+from .. import images, output
 from ..painting import painted
 from . import resources
 
@@ -35,22 +36,24 @@ def filled(template: str, **parts: Any) -> str:
 
 
 class Bundle:
-    def __init__(self, effect: Effect, values: Mapping[str, Any], extras: Iterable[Port] = ()) -> None:
-        self.effect = effect
-        self.stem = output.file_stem(effect.name)
-        self.values = {**values, "seconds": -1.0, "frame_rate": standing.frame_rate()}
+    def __init__(self, effect: Portable, extras: Mapping[Port, Any] = {}, advice: str = "") -> None:
+        """`extras` are further uniforms, with their values. `advice` is for one whose nodes were edited by hand."""
+        self.notes = effect.require_unedited(advice)
+        self.effect, self.stem, self.main = effect, output.file_stem(effect.name), ""
+        self.values = {**effect.values, "seconds": -1.0, "frame_rate": current.frame_rate()}
+        self.values |= {port.name: value for port, value in extras.items()}
         declared = effect.controls.declared.values()
         self.ports = {port.name: port for port in (*(c.port() for c in declared if c.socket), *_TIME, *extras)}
         self.document = resources.Document()
         self.files: dict[str, str] = {}
-        self._pixels = images.reader(values)
+        self._pixels = images.reader(effect.values)
 
     def writer(self) -> ShaderWriter:
-        return ShaderWriter(self.ports, self.values)
+        return ShaderWriter(Godot(), self.ports, self.values)
 
     def shader(self, name: str, writer: ShaderWriter, template: str, **parts: Any) -> resources.Raw:
-        header, stages = filled(template, functions="\0", **parts).split("\0")
-        self.files[name] = writer.source(header, stages)
+        header, entry_points = filled(template, functions="\0", **parts).split("\0")
+        self.files[name] = writer.source(header, entry_points)
         return self.document.external("Shader", name)
 
     def material(self, shader: resources.Raw, writer: ShaderWriter, *, with_values: bool = True) -> dict[str, Any]:
@@ -62,7 +65,7 @@ class Bundle:
                 self.files[name] = resources.texture(self._pixels(source))
                 parameters[uniform] = self.document.external("Texture2D", name)
             elif isinstance(source, str):
-                parameters[uniform] = self.document.ramp(self._ramp(source))
+                parameters[uniform] = self.document.ramp(self.effect.ramps[source])
         named = {f"shader_parameter/{name}": value for name, value in parameters.items()}
         return {"resource_local_to_scene": True, "shader": shader, **named}
 
@@ -73,14 +76,16 @@ class Bundle:
         self.files[f"{self.stem}.gd"] = filled(template, **parts)
         return self.document.external("Script", f"{self.stem}.gd")
 
-    def _ramp(self, name: str) -> Any:
-        control = self.effect.controls.declared[name]
-        assert isinstance(control, Ramp)
-        return self.effect.slot(control).node.color_ramp  # type: ignore[union-attr]
+    def finish(self, suffix: str, text: str, *also_lost: str) -> "Bundle":
+        """Adds the file that a user opens."""
+        self.main = f"{self.stem}{suffix}"
+        self.files[self.main] = text
+        self.notes += self.effect.losses(*also_lost)
+        return self
 
 
-def fire_fragment(writer: ShaderWriter, front: Graph, given: Mapping[str, str]) -> dict[str, str]:
+def fire_fragment(writer: ShaderWriter, look: Graph, given: Mapping[str, str]) -> dict[str, str]:
     """The parts of a template that draw a fire."""
-    statements, found = writer.statements(painted(front), given)
+    statements, found = writer.statements(painted(look), given)
     surface = filled("surface.gdshaderinc", color=found["Color"], alpha=found["Alpha"])
     return {"fragment": statements, "surface": surface.strip()}

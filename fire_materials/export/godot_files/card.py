@@ -1,4 +1,4 @@
-"""Toon fire and flame in Godot: a hull, its shader, a light, and the script that keeps them in step."""
+"""A card fire in Godot: a hull, its shader, a light, and the script that keeps them in step."""
 
 import ast
 from collections.abc import Mapping
@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from ...effects.cards import hull, light
-from ...effects.cards.controls import HULL, OUTLINE, CardControls
-from ...effects.cards.fire import CardFire
-from ...graph.groups import Graph
+from ...core.portable import Card
+from ...elements.cards import hull
+from ...elements.cards.controls import CardControls
+from ...elements.fires import light
+from ...elements.fires.controls import HULL, OUTLINE
+from ...graph.groups import Graph, Port
 from ...graph.maths import vector
-from ...graph.outside import fields, graph_of
 from ...graph.to_drivers import write_expressions
 from ...graph.to_numpy import Surroundings, evaluate
+from ...graph.values import Vector
 from ...textures.fields import srgb
-from .. import standing
 from .bundle import Bundle, extra, fire_fragment
 from .resources import made, spelled
 
@@ -28,14 +29,14 @@ _UNIT_SPHERE = {"radius": 1.0, "height": 2.0, "radial_segments": 12, "rings": 7}
 _OWN_VARIABLES = ("amount", "light_power")
 
 
-def gather(fire: CardFire, values: Mapping[str, Any]) -> Bundle:
-    bundle = Bundle(fire, {**values, "pattern": standing.object_random(fire)}, [_PATTERN])
+def gather(card: Card) -> Bundle:
+    bundle, values = Bundle(card, {_PATTERN: card.random}, "A flipbook can."), card.values
     writer, scene = bundle.writer(), bundle.document
-    vertex, found = writer.statements(_hull(fire.slack(values)), {"position": "on_sphere"})
+    vertex, found = writer.statements(_hull(card.slack), {"position": "on_sphere"})
     given = {"incoming": "to_viewer", "camera_right": "camera_right", "object": "hull_point"}
     given |= {hull.SHAPE_ATTRIBUTE: "hull_shape", hull.LEAN_ATTRIBUTE: "hull_lean"}
     given |= {hull.PHASE_ATTRIBUTE: "0.0", hull.FAR_ATTRIBUTE: "0.0", "random": writer.uniform("pattern").text}
-    fragment = fire_fragment(writer, fire.record(values, bare=False), given)
+    fragment = fire_fragment(writer, card.look, given)
     shader = bundle.shader(f"{bundle.stem}.gdshader", writer, "card.gdshader", vertex=vertex, **found, **fragment)
     settings = {name: spelled(values[name]) for name in ("upright", "light_power")}
     script = bundle.script("card.gd", watts=_watts(), energy_per_watt=spelled(_ENERGY_PER_WATT), **settings)
@@ -50,21 +51,17 @@ def gather(fire: CardFire, values: Mapping[str, Any]) -> Bundle:
     )  # fmt: skip
     if values["light"]:
         scene.node("Light", "OmniLight3D", "Flame", **_light(values))
-    return bundle
+    return bundle.finish(".tscn", scene.as_scene(), "glow")
 
 
 def _hull(slack: float) -> Graph:
-    revolved = fields(graph_of(hull.revolved(0.0, 0.0, 0.0, vector())), "Fire Hull", "Position")
-
     def body(inputs: dict[str, Any]) -> dict[str, Any]:
         c = CardControls(inputs)
-        outline = {"belly": c.belly, "taper": c.taper}
-        card = standing.card_fields()(size=vector(c.width, z=c.height), facing=c.facing, wind=c.wind, **outline)
-        lean = card[hull.LEAN_ATTRIBUTE]
-        position = revolved(slack=slack, lean=lean, **outline)["Position"]
-        return {"position": position, "scale": card["Scale"], "shape": card[hull.SHAPE_ATTRIBUTE], "lean": lean}
+        shape, lean, scale = hull.proportions(vector(c.width, z=c.height), c.belly, c.taper, c.facing, c.wind)
+        position = hull.on_hull(inputs["position"], c.belly, c.taper, vector(slack).x, lean)
+        return {"position": position, "scale": scale, "shape": shape, "lean": lean}
 
-    return Graph("Hull", "", CardControls.ports(HULL, OUTLINE), body)
+    return Graph("Hull", "", [*CardControls.ports(HULL, OUTLINE), Port("position", "Position", Vector)], body)
 
 
 def _light_output(label: str) -> Graph:

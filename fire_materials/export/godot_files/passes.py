@@ -1,6 +1,6 @@
 """Splits a compositor graph into passes that each work out one pixel from finished images.
 
-A value that the graph blurs, measures or reads at another place is stored by a pass of its own, on the burn's small
+A value that the graph blurs, measures or reads at another place is stored by a pass of its own, on a small
 grid. Groups that do none of that stay whole, and become functions.
 """
 
@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
-from ... import compat
 from ...graph import compositing
+from ...graph.dialects import identifier
+from ...graph.external_inputs import graph_of
 from ...graph.groups import Graph, Port
 from ...graph.maths import sqrt, vector
-from ...graph.outside import graph_of
 from ...graph.sources import UserImage
-from ...graph.to_godot import identifier
 from ...graph.values import Color, Float, Node, Value, section
 
 ACROSS, UP = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0)
@@ -132,26 +131,25 @@ class Splitter:
 
     def _native(self, node: Node, given: dict[Any, Any]) -> dict[Any, Any]:
         image = next(iter(given.values()))
-        match node.settings["idname"].removeprefix("CompositorNode"):
-            case "ImageCoordinates":
+        match node.operation:
+            case "coordinates":
                 return {"Normalized": self.inputs["uv"]}
-            case "ImageInfo":
+            case "size":
                 return {"Dimensions": image.size}
-            case "SeparateColor":
+            case "alpha":
                 return {"Alpha": _alpha(image)}
-            case "SetAlpha":
+            case "with_alpha":
                 return {0: Layer(_color(image), given[1])}
-            case "Blur":
-                fast = compat.BLUR[True]
-                is_fast = (fast.sockets | fast.properties).items() <= (node.inputs | node.settings).items()
+            case "blur" | "fast_blur":
+                is_fast = node.operation == "fast_blur"
                 blurred, radius = self._store(image), self._graph({"radius": given["Size"]})
                 for axis in (ACROSS, UP):
                     blurred = self._add("blur", blurred, axis, radius, is_fast)
                 return {0: blurred}
-            case "Levels":
+            case "levels":
                 summary = self._summary(image)
                 return {0: summary.color.x, 1: sqrt(summary.color.y)}
-            case "Normalize":
+            case "normalize":
                 number = self._stored_number(image)
                 summary = self._summary(number)
                 return {0: (number - summary.color.z) / (summary.alpha - summary.color.z)}

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...graph.to_godot import number
+from ...graph.dialects import number
 from ...textures import Pixels
 
 _RAMP_WIDTH = 2048

@@ -9,7 +9,7 @@ from ...graph.groups import Port, label_of
 from ...graph.values import Color, Float, Shader, Value, Vector
 from .. import drivers, linking, parts
 from ..slots import plain
-from . import constants, fingerprint
+from . import checksums, held_values
 from .marks import Feeds, add_node
 
 
@@ -147,7 +147,7 @@ class Reader:
             self.tree.links.new(value, socket)
         else:
             self.feed(socket, plain(value.default_value))
-            if constants.is_animated(value):
+            if held_values.is_animated(value):
                 self._follow(socket, value)
 
     def _follow(self, socket: Any, source: Any) -> None:
@@ -165,10 +165,10 @@ class Reader:
         """With `live`, later edits of an unlinked value reach the layers too."""
         if source := self.feeds.source(socket):
             return source
-        if not (live and self.live) or socket in self.feeds.links or constants.is_animated(socket):
+        if not (live and self.live) or socket in self.feeds.links or held_values.is_animated(socket):
             return socket
         if socket not in self._held:
-            self._held[socket] = constants.hold(socket, row=len(self._held))
+            self._held[socket] = held_values.hold(socket, row=len(self._held))
         return self._held[socket]
 
     def _bsdf(self, node: Any) -> Reading:
@@ -215,7 +215,7 @@ class Reader:
             return {}
         if not _makes_shaders(node.node_tree):
             return self._passed_through(node)
-        key = f"{fingerprint.of_tree(node.node_tree)} {output.identifier} {sorted(self.wanted)}"
+        key = f"{checksums.of_tree(node.node_tree)} {output.identifier} {sorted(self.wanted)}"
         tree = parts.shared(
             bpy.data.node_groups, f".{node.node_tree.name} Inputs", key, lambda name: self._tapped(node, output, name)
         )

@@ -9,11 +9,11 @@ import bpy
 
 from ... import compat
 from ...errors import FireMaterialsError
-from .. import linking, parts, stamps
-from ..transaction import assign, on_failure
-from . import fingerprint
+from .. import linking, notes, parts, stamps
+from ..transaction import assign, on_failure, scratch
+from . import checksums
 from .holders import ModifierInput, slots_by_material, slots_of
-from .marks import SLOTS
+from .marks import SLOTS, StandIn
 from .stack import layers_of
 
 
@@ -46,9 +46,7 @@ def own_materials(
 
 def stand_in(copy: Any, original: Any, slots: list[Any]) -> Any:
     """Puts a new part in slots that show `original`, until `settle` finds it idle."""
-    copy[stamps.KEY]["unedited"] = fingerprint.of_material(copy)
-    if original is not None:
-        copy[stamps.KEY]["original"] = original
+    StandIn(copy).update(unedited=checksums.of_material(copy), original=original)
     for slot in slots:
         _occupy(slot, copy)
     return copy
@@ -57,7 +55,7 @@ def stand_in(copy: Any, original: Any, slots: list[Any]) -> Any:
 def withdraw(copy: Any, slots: list[Any]) -> None:
     """Undoes `stand_in`."""
     for slot in slots:
-        _vacate(slot, stamps.field(copy, "original"))
+        _vacate(slot, StandIn(copy).original)
         on_failure(partial(_occupy, slot, copy))
 
 
@@ -93,7 +91,7 @@ def _drop_slot(data: Any) -> None:
 
 
 def _is_stand_in(material: Any) -> bool:
-    return stamps.field(material, "unedited") is not None
+    return StandIn(material).unedited is not None
 
 
 def _occupy(slot: Any, copy: Any) -> None:
@@ -113,10 +111,10 @@ def _occupy(slot: Any, copy: Any) -> None:
 def _forget(slot: Any) -> dict[str, Any]:
     """What was noted about a slot."""
     item = slot.id_data
-    notes = item.get(SLOTS, {})
-    entry = dict(notes.get(str(slot.slot_index), {}))
-    notes.pop(str(slot.slot_index), None)
-    if not notes:
+    noted = item.get(SLOTS, {})
+    entry = dict(noted.get(str(slot.slot_index), {}))
+    noted.pop(str(slot.slot_index), None)
+    if not noted:
         item.pop(SLOTS, None)
     return entry
 
@@ -137,15 +135,14 @@ def _was_on_override(slot: Any, original: Any) -> bool:
     return item.override_library is not None and item.data.materials[slot.slot_index] != original
 
 
-def settle() -> list[str]:
-    """Puts back each original whose copy no longer differs from it. Returns what to tell the user."""
+def settle() -> None:
+    """Puts back each original whose copy no longer differs from it. It cannot be undone."""
     showing = slots_by_material(item for item in bpy.data.objects if item.is_editable)
-    notes = []
     copies = [material for material in bpy.data.materials if _is_stand_in(material) and material.is_editable]
     # A copy of a copy goes first, so that its slots pass to the copy that it came from.
     for copy in sorted(copies, key=_generation, reverse=True):
-        original, layers = stamps.field(copy, "original"), layers_of(copy)
-        if stamps.field(copy, "covers") in layers:
+        original, layers = StandIn(copy).original, layers_of(copy)
+        if StandIn(copy).covers in layers:
             continue
         equal = _ancestor_with(layers, original)
         if layers == layers_of(equal) and not is_edited(copy, original):
@@ -154,18 +151,17 @@ def settle() -> list[str]:
             showing[equal] += showing.pop(copy)
             _retire(copy, equal)
         elif not layers and is_edited(copy, original):
-            del copy[stamps.KEY]
+            stamps.erase(copy)
             for slot in showing[copy]:
                 _forget(slot)
-            notes.append(f"Kept the material {copy.name!r}, which you have edited.")
+            notes.tell(f"Kept the material {copy.name!r}, which you have edited.")
     _drop_idle_slots()
-    return notes
 
 
 def _ancestor_with(layers: dict[str, Any], material: Any) -> Any:
     """Goes back through unedited copies until one has these layers."""
     while _is_stand_in(material) and layers_of(material) != layers:
-        original = stamps.field(material, "original")
+        original = StandIn(material).original
         if is_edited(material, original):
             break
         material = original
@@ -173,13 +169,16 @@ def _ancestor_with(layers: dict[str, Any], material: Any) -> Any:
 
 
 def _generation(material: Any) -> int:
-    return 1 + _generation(stamps.field(material, "original")) if _is_stand_in(material) else 0
+    return 1 + _generation(StandIn(material).original) if _is_stand_in(material) else 0
 
 
 def is_edited(copy: Any, original: Any) -> bool:
     # Opening the file in another Blender changes a checksum, but the original's too.
-    now = fingerprint.of_material(copy)
-    return now != stamps.field(copy, "unedited") and (original is None or now != fingerprint.of_material(original))
+    now = checksums.of_material(copy)
+    if now == StandIn(copy).unedited:
+        return False
+    with scratch():
+        return now != checksums.of_material(original or plain_surface())
 
 
 def _retire(copy: Any, original: Any) -> None:

@@ -1,10 +1,10 @@
-"""The places where an object holds materials: its slots and, on a stack, an input of its modifier."""
+"""The places where an object holds materials: its slots, and an input called Material on an effect's modifier."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from .. import stamps
+from .. import modifiers, stamps
 from ..slots import PropertySlot, modifier_slot
 
 
@@ -27,9 +27,7 @@ class ModifierInput:
 
 
 def modifier_inputs(item: Any) -> list[ModifierInput]:
-    if stamps.field(item, "type") != "layered_planes":
-        return []
-    bodies = (m for m in item.modifiers if m.type == "NODES" and stamps.field(m.node_group, "role") == "body")
+    bodies = modifiers.with_role(item, "body") if stamps.is_stamped(item) else ()
     return [ModifierInput(item, held) for body in bodies if (held := modifier_slot(body, "Material")) and held.read()]
 
 

@@ -8,11 +8,13 @@ import bpy
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph, label_of
 from ...graph.to_nodes import TreeWriter, declare_interface
-from .. import linking, parts, stamps
-from ..transaction import assign, on_failure
+from .. import linking, notes, parts
+from ..transaction import assign, on_failure, on_success
 from . import copies, stack
 from .channels import CHANNELS
 from .holders import ModifierInput, modifier_inputs, slots_by_material, slots_of
+from .kinds import LayerKind
+from .marks import LayerGroup, StandIn
 
 _SHADER = "ShaderNodeTree"
 
@@ -20,21 +22,28 @@ _SHADER = "ShaderNodeTree"
 def can_wrap(item: Any) -> bool:
     """Whether it has a surface, and one that is not the workings of another effect."""
     has_surface = item.type in ("MESH", "CURVE", "SURFACE", "FONT", "META")
-    return has_surface and (not stamps.field(item.data, "part") or bool(modifier_inputs(item)))
+    return has_surface and (not parts.Part(item.data).part or bool(modifier_inputs(item)))
 
 
-def layers_on(item: Any, kind: str) -> list["Layer"]:
+def layers_on(item: Any, kind: LayerKind) -> list["Layer"]:
     """The layers of one kind that an object shows."""
-    trees = (stack.layers_of(slot.material).get(kind) for slot in slots_of(item))
+    trees = (stack.layers_of(slot.material).get(kind.name) for slot in slots_of(item))
     return [Layer(tree) for tree in dict.fromkeys(trees) if tree is not None]
 
 
-def mend() -> list[str]:
-    """Frees the materials of layers whose node group the user has deleted. Returns what to tell the user."""
+def layer_groups(kind: LayerKind | None = None) -> list[Any]:
+    """The node groups of the file's layers that are in use: all, or those of one kind."""
+    found = ((tree, LayerGroup(tree).kind) for tree in bpy.data.node_groups if tree.users)
+    return [tree for tree, name in found if name is not None and (kind is None or name == kind.name)]
+
+
+def mend() -> None:
+    """Frees the materials of layers whose node group the user has deleted."""
     broken = [material for material in bpy.data.materials if linking.is_own(material) and stack.is_broken(material)]
     for material in broken:
         stack.restack(material, stack.layers_of(material))
-    return copies.settle() if broken else []
+    if broken:
+        copies.settle()
 
 
 class Layer:
@@ -46,33 +55,33 @@ class Layer:
     @classmethod
     def create(
         cls,
-        kind: str,
+        kind: LayerKind,
         name: str,
         graph: Graph,
         images: Mapping[str, Any] | None = None,
         material_settings: Mapping[str, Any] | None = None,
     ) -> "Layer":
-        """`kind` is one of `STACK`. `material_settings` hold while it wraps a material.
+        """`material_settings` hold while it wraps a material.
 
         The graph's "Displacement" is used only if they name a `displacement_method`.
         """
         channels = [port for port in graph.ports if port.name in CHANNELS]
         holder = Graph(name, graph.description, channels, lambda inputs: graph(**inputs))
         tree = bpy.data.node_groups.new(name, _SHADER)  # type: ignore[arg-type]
-        parts.part(tree, layer=kind, material=dict(material_settings or {}))
+        LayerGroup(parts.part(tree)).update(kind=kind.name, material=dict(material_settings or {}))
         declare_interface(tree, holder)
         TreeWriter(tree, holder, parts.Builder(images)).write()
         return cls(tree)
 
     @property
     def kind(self) -> str:
-        return stamps.field(self.tree, "layer")
+        return str(LayerGroup(self.tree).kind)
 
     @property
-    def front(self) -> Any:
+    def controls_node(self) -> Any:
         """The node whose sockets are the controls, or None if the user has deleted it."""
         groups = (node for node in self.tree.nodes if node.type == "GROUP")
-        return next((node for node in groups if stamps.field(node.node_tree, "part")), None)
+        return next((node for node in groups if parts.Part(node.node_tree).part), None)
 
     def materials(self) -> list[Any]:
         return [m for m in bpy.data.materials if stack.layers_of(m).get(self.kind) == self.tree]
@@ -81,8 +90,8 @@ class Layer:
         materials = set(self.materials())
         return [o for o in bpy.data.objects if any(slot.material in materials for slot in slots_of(o))]
 
-    def wrap(self, objects: Iterable[Any], blank: Callable[[], Any] = copies.plain_surface) -> list[str]:
-        """Wraps all the objects' materials, and returns what to tell the user.
+    def wrap(self, objects: Iterable[Any], blank: Callable[[], Any] = copies.plain_surface) -> None:
+        """Wraps all the objects' materials.
 
         `blank` makes the material for empty slots, as a part. A material keeps a layer of this kind that it has.
         """
@@ -98,34 +107,36 @@ class Layer:
             stack.restack(material, stack.layers_of(material) | {self.kind: self.tree})
         if skipped and not self.materials():
             raise FireMaterialsError(f"The target already has {skipped[0].name!r}. Change or remove that.")
-        return [f"Materials that already have {skipped[0].name!r} keep it."] if skipped else []
+        if skipped:
+            notes.tell(f"Materials that already have {skipped[0].name!r} keep it.")
 
-    def unwrap(self, objects: Iterable[Any]) -> list[str]:
+    def unwrap(self, objects: Iterable[Any]) -> None:
         """Takes it off some objects only."""
         targets, mine = _editable(objects), set(self.materials())
         self.uncover(targets, keep_edited=True)
         for material in copies.own_materials(targets, mine.__contains__, "Copy"):
             self._take_out(material)
-        return copies.settle()
+        on_success(copies.settle)
 
-    def remove(self) -> list[str]:
-        """Takes it out of every material, and restores the slots. Returns what to tell the user."""
+    def remove(self) -> None:
+        """Takes it out of every material, and restores the slots."""
         self.uncover(self.objects(), keep_edited=True)
         for material in self.materials():
             self._take_out(material)
-        return copies.settle()
+        on_success(copies.settle)
 
     def rebuild(
         self, graph: Graph, images: Mapping[str, Any] | None = None, material_settings: Mapping[str, Any] | None = None
     ) -> None:
         """Swaps in a graph with the same inputs and outputs. The controls keep their values and keyframes."""
-        if self.front is None:
+        if self.controls_node is None:
             raise FireMaterialsError(f"The node group {self.tree.name!r} no longer holds its controls.")
-        assign(self.front, "node_tree", parts.Builder(images).group(graph, _SHADER))
-        before = stamps.field(self.tree, "material").to_dict()
-        if before != (material_settings or {}):
-            self._ask(material_settings or {})
-            on_failure(lambda: self._ask(before))
+        assign(self.controls_node, "node_tree", parts.Builder(images).group(graph, _SHADER))
+        if LayerGroup(self.tree).material != (material_settings or {}):
+            # Recorded first, this runs last: once the old settings are back in the stamp.
+            on_failure(self.refresh)
+            LayerGroup(self.tree).material = dict(material_settings or {})
+            self.refresh()
 
     def cover(self, make: Callable[[], Any]) -> None:
         """Shows a new part from `make` in place of each material, for as long as this layer stays."""
@@ -133,15 +144,15 @@ class Layer:
             layers = stack.layers_of(material)
             # Without its own material a stack would have no holes.
             is_stack = isinstance(slots[0], ModifierInput)
-            if not is_stack and layers.get(self.kind) == self.tree and stamps.field(material, "covers") is None:
+            if not is_stack and layers.get(self.kind) == self.tree and StandIn(material).covers is None:
                 cover = copies.stand_in(make(), material, slots)
-                cover[stamps.KEY]["covers"] = self.kind
+                StandIn(cover).covers = self.kind
                 stack.restack(cover, layers)
 
     def uncover(self, objects: Iterable[Any], *, keep_edited: bool = False) -> None:
         for cover, slots in slots_by_material(objects).items():
-            original, layers = stamps.field(cover, "original"), stack.layers_of(cover)
-            is_ours = stamps.field(cover, "covers") == self.kind and layers.get(self.kind) == self.tree
+            original, layers = StandIn(cover).original, stack.layers_of(cover)
+            is_ours = StandIn(cover).covers == self.kind and layers.get(self.kind) == self.tree
             if is_ours and not (keep_edited and copies.is_edited(cover, original)):
                 stack.restack(original, layers)
                 copies.withdraw(cover, slots)
@@ -161,10 +172,6 @@ class Layer:
         """Reads the materials' inputs again."""
         for material in self.materials():
             stack.restack(material, stack.layers_of(material))
-
-    def _ask(self, material_settings: Mapping[str, Any]) -> None:
-        self.tree[stamps.KEY]["material"] = dict(material_settings)
-        self.refresh()
 
     def _take_out(self, material: Any) -> None:
         stack.restack(material, {kind: tree for kind, tree in stack.layers_of(material).items() if tree != self.tree})

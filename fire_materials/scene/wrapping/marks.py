@@ -2,16 +2,39 @@
 
 from typing import Any
 
+from bpy.types import Material
+
 from .. import stamps
+from ..stamps import Field, Record
 
-# These are custom properties beside the stamp, so that they never replace an effect's.
-SETTINGS = f"{stamps.KEY}_settings"
-"""On a material: the user's values of the settings that layers changed."""
-SLOTS = f"{stamps.KEY}_slots"
-"""On an object: slots that were unusual before a copy went in. On its data: that we added the slot."""
-
+SETTINGS = stamps.beside("settings", "On a material: the user's values of the settings that layers changed")
+SLOTS = stamps.beside("slots", "On an object: slots that were unusual before a copy went in. On its data: we added one")
+SHIFT = stamps.beside("shift", "On a Material Output: how far it was moved to make room for layers")
 EEVEE_SHADER = "EEVEE Shader"
 _PASSED_THROUGH = {"Shader": "Shader", EEVEE_SHADER: "Shader", "Displacement": "Displacement"}
+
+
+class LayerGroup(Record):
+    """The node group of a layer over materials."""
+
+    kind = Field[str | None](None, "Its kind, which decides its place in the stack", key="layer")
+    material = Field[dict[str, Any]]({}, "Settings that a material has while this wraps it")
+
+
+class LayerNode(Record):
+    """Our nodes in the user's material."""
+
+    wiring = Field[str | None](None, "On a layer's node: a checksum of the user's links when they were read")
+    bypass = Field[dict[str, dict[str, str]]]({}, "On a layer's node: the user's links that it stands in")
+    held = Field[str | None](None, "On a node that holds a typed-in value: the value then")
+
+
+class StandIn(Record):
+    """A material that shows in place of the user's."""
+
+    original = Field[Material | None](None, "The material that it replaces")
+    unedited = Field[str | None](None, "Its checksum when it was made")
+    covers = Field[str | None](None, "The kind of layer that it goes with, if it is not a copy")
 
 
 def add_node(tree: Any, idname: str, **properties: Any) -> Any:
@@ -24,7 +47,7 @@ def add_node(tree: Any, idname: str, **properties: Any) -> Any:
 
 
 def is_ours(node: Any) -> bool:
-    return stamps.KEY in node
+    return stamps.is_stamped(node)
 
 
 class Feeds:

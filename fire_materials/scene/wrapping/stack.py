@@ -4,36 +4,32 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...graph.groups import label_of
-from .. import drivers, stamps
+from .. import animation
 from ..transaction import on_failure
-from . import constants, fingerprint
+from . import checksums, held_values, kinds
 from .channels import CHANNELS, Reader, Reading
-from .marks import EEVEE_SHADER, SETTINGS, Feeds, add_node, is_ours
-
-STACK = ("char", "toon", "water")
-"""From the user's shader outward."""
+from .marks import EEVEE_SHADER, SETTINGS, SHIFT, Feeds, LayerGroup, LayerNode, add_node, is_ours
 
 _STEP = 260
-_SHIFT = f"{stamps.KEY}_shift"
 _CHANNEL_OF = {label_of(name): name for name in CHANNELS}
 
 Layers = Mapping[str, Any]
-"""Node groups by their place in the stack."""
+"""Node groups by the name of their kind."""
 
 
 def layer_nodes(material: Any) -> list[Any]:
     nodes = material.node_tree.nodes if material is not None and material.node_tree else ()
-    return [node for node in nodes if node.type == "GROUP" and stamps.field(node.node_tree, "layer")]
+    return [node for node in nodes if node.type == "GROUP" and LayerGroup(node.node_tree).kind]
 
 
 def layers_of(material: Any) -> dict[str, Any]:
-    return {stamps.field(node.node_tree, "layer"): node.node_tree for node in layer_nodes(material)}
+    return {str(LayerGroup(node.node_tree).kind): node.node_tree for node in layer_nodes(material)}
 
 
 def is_stale(material: Any) -> bool:
     """Whether the user has rewired the material since its inputs were read."""
-    read_at = {stamps.field(node, "wiring") for node in layer_nodes(material)}
-    return bool(read_at) and read_at != {fingerprint.of_wiring(material.node_tree)}
+    read_at = {LayerNode(node).wiring for node in layer_nodes(material)}
+    return bool(read_at) and read_at != {checksums.of_wiring(material.node_tree)}
 
 
 def is_broken(material: Any) -> bool:
@@ -50,8 +46,8 @@ def restack(material: Any, layers: Layers) -> None:
     on_failure(lambda: restack(material, before))
     if before or is_broken(material):
         _strip(material.node_tree)
-    ordered = [layers[name] for name in STACK if name in layers]
-    _set_settings(material, {k: v for layer in ordered for k, v in stamps.field(layer, "material", {}).items()})
+    ordered = [layers[name] for name in sorted(layers, key=lambda name: kinds.named(name).place)]
+    _set_settings(material, {k: v for layer in ordered for k, v in LayerGroup(layer).material.items()})
     if ordered:
         _build(material, ordered)
 
@@ -68,7 +64,7 @@ def _set_settings(material: Any, wanted: Mapping[str, Any]) -> None:
 
 
 def _strip(tree: Any) -> None:
-    constants.release(tree)
+    held_values.release(tree)
     feeds = Feeds(tree)
     fed = (socket for socket, link in feeds.links.items() if is_ours(link.from_node) and not is_ours(socket.node))
     mended = [(link.from_socket, socket) for socket in fed if (link := feeds.link(socket))]
@@ -76,17 +72,17 @@ def _strip(tree: Any) -> None:
     for node in list(tree.nodes):
         if is_ours(node):
             tree.nodes.remove(node)
-        elif _SHIFT in node:
-            node.location.x -= node.pop(_SHIFT)
+        elif SHIFT in node:
+            node.location.x -= node.pop(SHIFT)
     for source, socket in mended:
         tree.links.new(source, socket)
-    drivers.drop_empty_animation(tree)
+    animation.drop_if_empty(tree)
 
 
 def _lost_links(tree: Any, feeds: Feeds) -> Iterator[tuple[Any, Any]]:
     """A deleted group takes its node's links along. The node still knows the user's links that it stood in."""
     for node in _deleted_layers(tree):
-        for name, entry in stamps.field(node, "bypass", {}).items():
+        for name, entry in LayerNode(node).bypass.items():
             source, output = tree.nodes.get(entry["from"]), tree.nodes.get(entry["to"])
             if source and output and not is_ours(output) and feeds.link(output.inputs[name]) is None:
                 yield from ((out, output.inputs[name]) for out in source.outputs if out.identifier == entry["socket"])
@@ -94,11 +90,11 @@ def _lost_links(tree: Any, feeds: Feeds) -> Iterator[tuple[Any, Any]]:
 
 def _build(material: Any, layers: list[Any]) -> None:
     tree = material.node_tree
-    wiring = fingerprint.of_wiring(tree)
+    wiring = checksums.of_wiring(tree)
     sockets = [item for layer in layers for item in layer.interface.items_tree]
     wanted = {_CHANNEL_OF[item.name] for item in sockets if item.in_out == "INPUT"}
-    # Toon shading is all that shows of a material. Under the others, its own shader still shows most edits.
-    is_replaced = any(stamps.field(layer, "layer") == "toon" for layer in layers)
+    # Where its own shader still shows, that shows most edits without any help.
+    is_replaced = any(map(_replaces_shading, layers))
     reader = Reader(material, wanted, live=wanted if is_replaced else {"color"})
     cycles, eevee = tree.get_output_node("CYCLES"), tree.get_output_node("EEVEE")
     if cycles is None and eevee is None:
@@ -119,7 +115,11 @@ def _build(material: Any, layers: list[Any]) -> None:
             if (source := reading.get(channel))
         }
         for node in _chain(reader, layers, reading, output, is_eevee=output != cycles):
-            node[stamps.KEY].update({"wiring": wiring, "bypass": bypass})
+            LayerNode(node).update(wiring=wiring, bypass=bypass)
+
+
+def _replaces_shading(layer: Any) -> bool:
+    return kinds.named(str(LayerGroup(layer).kind)).replaces_shading
 
 
 def _eevee_output(reader: Reader, general: Any) -> Any:
@@ -145,12 +145,12 @@ def _chain(reader: Reader, layers: list[Any], reading: Reading, output: Any, *, 
         reading |= {_CHANNEL_OF[socket.name]: socket for socket in node.outputs if socket.name != EEVEE_SHADER}
         if is_eevee and EEVEE_SHADER in node.outputs:
             reading["shader"] = node.outputs[EEVEE_SHADER]
-        if stamps.field(layer, "layer") == "toon":
+        if _replaces_shading(layer):
             reading["plain"] = 0.0
         # Cycles runs whatever feeds this socket three times, for bump. So it is fed only to move the mesh.
-        if "displacement_method" in stamps.field(layer, "material", {}):
+        if "displacement_method" in LayerGroup(layer).material:
             reader.feed(output.inputs["Displacement"], reading["displacement"])
     reader.feed(output.inputs["Surface"], reading["shader"])
-    output[_SHIFT] = len(layers) * _STEP
-    output.location.x += output[_SHIFT]
+    output[SHIFT] = len(layers) * _STEP
+    output.location.x += output[SHIFT]
     return nodes

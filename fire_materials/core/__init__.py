@@ -1,0 +1,1 @@
+"""What an effect is, with no knowledge of any one type."""

@@ -1,0 +1,5 @@
+"""The soft, layered flame."""
+
+from .effect import Flame
+
+EFFECT_TYPE = Flame

@@ -1,0 +1,5 @@
+"""Layered planes: solid-looking grates and plates from a few cut-out cards."""
+
+from .effect import LayeredPlanes
+
+EFFECT_TYPE = LayeredPlanes

@@ -1,0 +1,65 @@
+"""The objects that a stack was baked from.
+
+They are held as the variables of a muted driver. That is a link which survives renaming and yet is
+not a user, so deleting a heavy model really takes it out of the file.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+from ...errors import FireMaterialsError
+from ...scene import stamps
+from . import checks, hiding
+
+_PROPERTY = stamps.beside(
+    "sources", "On a baked stack: a muted driver, whose variables are the objects that it was baked from"
+)
+_PATH = f'["{_PROPERTY}"]'
+
+
+def among(target: Sequence[Any]) -> list[Any]:
+    """Largest first. Objects that never render, such as cutters, are left out."""
+    if not target:
+        raise FireMaterialsError("bake needs a target: the model to bake.")
+    objects = [item for item in target if item.type not in ("LIGHT", "CAMERA")]
+    for item in objects:
+        checks.not_an_effect(item)
+    shown = [item for item in objects if not item.hide_render] or objects or target
+    return sorted(shown, key=lambda item: -item.dimensions.length)
+
+
+def remember(carrier: Any, hidden: Mapping[Any, int]) -> None:
+    """`hidden` has each source, with what `hiding.hide` returned for it."""
+    carrier[_PROPERTY] = 0
+    curve = carrier.driver_add(_PATH)
+    curve.mute, curve.driver.type = True, "SUM"
+    for number, (source, how) in enumerate(hidden.items()):
+        variable = curve.driver.variables.new()
+        variable.name = f"source_{number}_hidden_{how}"
+        variable.targets[0].id, variable.targets[0].data_path = source, "pass_index"
+
+
+def release(carrier: Any) -> None:
+    """Shows what was hidden for this stack, unless a duplicate of it still stands in."""
+    hidden = recall(carrier)
+    for duplicate in bpy.data.objects if hidden else ():
+        if duplicate != carrier:
+            hidden |= {source: 0 for source, how in recall(duplicate).items() if how}
+    for source, how in hidden.items():
+        hiding.show(source, how)
+
+
+def recall(carrier: Any) -> dict[Any, int]:
+    """What `remember` was given, less the objects deleted since."""
+    curve = carrier.animation_data and carrier.animation_data.drivers.find(_PATH)
+    variables = curve.driver.variables if curve else ()
+    return {v.targets[0].id: int(v.name[-1]) for v in variables if v.targets[0].id is not None}
+
+
+def is_centred_on(item: Any, models: list[Any]) -> bool:
+    to_local = item.matrix_basis.inverted_safe()
+    corners = [to_local @ model.matrix_world @ Vector(corner) for model in models for corner in model.bound_box]
+    return all(abs(min(axis) + max(axis)) <= (max(axis) - min(axis)) / 1000 for axis in zip(*corners, strict=True))

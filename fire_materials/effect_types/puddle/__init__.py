@@ -1,0 +1,5 @@
+"""Puddles: opaque water, drawn over the ground's own material."""
+
+from .effect import Puddle
+
+EFFECT_TYPE = Puddle

@@ -1,0 +1,5 @@
+"""A cel-shaded flame."""
+
+from .effect import ToonFire
+
+EFFECT_TYPE = ToonFire

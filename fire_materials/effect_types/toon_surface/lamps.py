@@ -1,0 +1,132 @@
+"""Finds the lights that the scene renders with, and chooses those that a toon surface lists."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import bpy
+from mathutils import Vector as Point
+
+from ...core import registry
+from ...core.placement import renders
+from ...elements import following
+from ...elements.fires.fire_type import FireType
+from ...elements.modifiers import EffectModifier
+from ...scene import current, drivers, stamps
+
+MOST_LIGHTS = 12
+MOST_WATCHED = 48
+"""In a file with more lights, changes to the rest go unnoticed, so that a crowd of fires stays quick."""
+
+
+class Lamp(NamedTuple):
+    light: Any
+    owner: Any
+    """The object that it shows and hides with: the light itself, or the fire that instances it."""
+    anchor: Any
+    """The object that it moves with: its owner, or the nearest of that fire's targets."""
+    axis: tuple[float, ...]
+    """A sun's direction or a lamp's place, in the anchor's space, with 0 or 1 as a fourth number."""
+    color: tuple[float, ...]
+    power: float
+    """When it was listed, like the colour."""
+
+    @property
+    def is_fire(self) -> bool:
+        return stamps.is_stamped(self.light)
+
+    @property
+    def kind(self) -> str:
+        """Lights that shift as a burning body moves have too vague a place for rings."""
+        name = stamps.Carrier(self.owner).type
+        kind = registry.named(name) if name else None
+        return "VAGUE" if kind and issubclass(kind, FireType) and kind.has_wandering_lights else self.light.type
+
+    @property
+    def place(self) -> Any:
+        return (self.anchor.matrix_world @ Point(self.axis)).xyz
+
+    @property
+    def height(self) -> Any:
+        """The slot of a single fire's height, with which its light rises. Otherwise None."""
+        return EffectModifier(self.owner).slot("height") if self.is_fire and self.owner == self.anchor else None
+
+    def movers(self) -> Iterator[Any]:
+        item = self.anchor
+        while item is not None:
+            yield item
+            item = item.parent
+
+    @property
+    def may_move(self) -> bool:
+        return any(item.constraints or is_driven(item) or _is_keyed(item) for item in self.movers())
+
+
+def _is_keyed(item: Any) -> bool:
+    return bool(item.animation_data and (item.animation_data.action or item.animation_data.nla_tracks))
+
+
+def is_driven(data: Any) -> bool:
+    """Our own drivers feed only modifiers."""
+    curves = data.animation_data.drivers if data.animation_data else ()
+    return any(not curve.data_path.startswith("modifiers") for curve in curves)
+
+
+def listed_for(objects: Sequence[Any]) -> list[Lamp]:
+    """Suns, then the lamps that throw most light on any of the objects. Those that may move come first."""
+    lamps = list(_in_scene())
+    if len(lamps) > MOST_LIGHTS:
+        places = [item.matrix_world.translation for item in objects] or [Point()]
+
+        def rank(lamp: Lamp) -> tuple[bool, float]:
+            place = lamp.place
+            return lamp.kind == "SUN", lamp.power / max(1.0, min((place - other).length_squared for other in places))
+
+        lamps = sorted(lamps, key=rank, reverse=True)[:MOST_LIGHTS]
+    return sorted(lamps, key=lambda lamp: not lamp.may_move)
+
+
+def _in_scene() -> Iterator[Lamp]:
+    depsgraph: Any = bpy.context.evaluated_depsgraph_get()
+    for instance in depsgraph.object_instances:
+        if instance.is_instance and instance.object.type == "LIGHT" and is_rendered(instance.parent.original):
+            yield _lamp(instance.object, instance.parent.original, instance.matrix_world)
+    # The instances leave out a lamp that is hidden in the viewport alone.
+    for item in depsgraph.view_layer.objects:
+        if item.type == "LIGHT" and not stamps.is_stamped(item) and is_rendered(item):
+            yield _lamp(item.evaluated_get(depsgraph), item, item.matrix_world)
+
+
+def _lamp(evaluated: Any, owner: Any, matrix: Any) -> Lamp:
+    light, place = evaluated.data, matrix.translation
+    anchor = min(following.of(owner) or [owner], key=lambda item: (item.matrix_world.translation - place).length)
+    axis = anchor.matrix_world.inverted_safe() @ matrix.col[2 if light.type == "SUN" else 3]
+    if anchor.type == "LIGHT":
+        axis = (0, 0, 1, 0) if light.type == "SUN" else (0, 0, 0, 1)
+    power = max(light.energy, 0) * 2**light.exposure * (not owner.hide_render)
+    return Lamp(evaluated.original.data, owner, anchor, tuple(round(p, 5) + 0.0 for p in axis), (*light.color,), power)
+
+
+def is_rendered(item: Any) -> bool:
+    """Leaves its own `hide_render` to a driver, as that may be animated."""
+    is_in_layer = item.visible_get() or item.name in current.view_layer().objects
+    return is_in_layer and _shows(current.scene().collection, item)
+
+
+def _shows(collection: Any, item: Any) -> bool:
+    """Looks for it only where there is a collection that renders leave out."""
+    if not any(child.hide_render for child in collection.children_recursive):
+        return True
+    return any(renders(holder, collection) for holder in item.users_collection)
+
+
+def census() -> str:
+    """Changes when a light or a fire comes, goes or is duplicated. The panel asks on each redraw."""
+    lights = [light for light in islice(bpy.data.lights, MOST_WATCHED) if light.users]
+    return " ".join(sorted(f"{light.type}{_copies(light)}" for light in lights))
+
+
+def _copies(light: Any) -> int:
+    """Duplicates of a fire share its light, and the material that this follows."""
+    followed = (target.id for target in drivers.targets(light)) if stamps.is_stamped(light) else ()
+    return next((data for data in followed if isinstance(data, bpy.types.Material)), light).users

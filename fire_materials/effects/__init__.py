@@ -1,1 +1,0 @@
-"""The effects, and what they are built on."""

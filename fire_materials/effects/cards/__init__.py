@@ -1,1 +1,0 @@
-"""What free-standing fires share: placement, facing, the hull they are drawn on, and their light."""

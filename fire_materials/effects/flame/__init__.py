@@ -1,5 +1,0 @@
-"""The soft, layered flame."""
-
-from .effect import Flame
-
-EFFECT = Flame

@@ -1,5 +1,0 @@
-"""Layered planes: solid-looking grates and plates from a few cut-out cards."""
-
-from .effect import LayeredPlanes
-
-EFFECT = LayeredPlanes

@@ -1,5 +1,0 @@
-"""Puddles: opaque water, drawn over the ground's own material."""
-
-from .effect import Puddle
-
-EFFECT = Puddle

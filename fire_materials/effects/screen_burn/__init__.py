@@ -1,5 +1,0 @@
-"""Screen burn: the picture burns away like paper, in the compositor."""
-
-from .effect import ScreenBurn
-
-EFFECT = ScreenBurn

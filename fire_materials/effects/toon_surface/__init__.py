@@ -1,5 +1,0 @@
-"""Cel shading over the user's own materials."""
-
-from .effect import ToonSurface
-
-EFFECT = ToonSurface

@@ -1,0 +1,1 @@
+"""What several effect types are made of."""

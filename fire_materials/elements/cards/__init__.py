@@ -1,0 +1,1 @@
+"""Flames drawn as cards that face each ray."""

@@ -1,0 +1,1 @@
+"""The look that the flame and the overlay fire share."""
