@@ -1,10 +1,11 @@
-"""Every difference between Blender 4.5 and 5.2."""
+"""Every difference between Blender 4.5 and 5.2, and what their type stubs get wrong."""
 
 import atexit
 import sys
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import bpy
+from bpy.types import Context, Image, Material, NodeTree, Scene, Strip
 
 MAJOR = bpy.app.version[0]
 IS_5 = MAJOR >= 5
@@ -12,18 +13,33 @@ IS_5 = MAJOR >= 5
 EEVEE = "BLENDER_EEVEE" if IS_5 else "BLENDER_EEVEE_NEXT"
 
 
-def enable_nodes(data: Any) -> Any:
+def enable_nodes(data: Any) -> NodeTree:
     """The node tree of a material or world."""
     if not IS_5:
         data.use_nodes = True
     return data.node_tree
 
 
-def has_nodes(material: Any) -> bool:
+def tree_of(material: Material) -> NodeTree:
+    """For a material that is known to have nodes."""
+    return cast(NodeTree, material.node_tree)
+
+
+def nodes_of(tree: NodeTree | None) -> Any:
+    """Its nodes, or none. Each kind has properties of its own, which bpy's type stubs do not know."""
+    return () if tree is None else tree.nodes
+
+
+def size_of(image: Image) -> tuple[int, int]:
+    """bpy's type stubs take this for a bare array."""
+    return tuple(cast(Any, image.size))
+
+
+def has_nodes(material: Material) -> bool:
     return IS_5 or material.use_nodes
 
 
-def paint_colors(scene: Any) -> Any:
+def paint_colors(scene: Scene) -> Any:
     """The unified settings of the image paint brush."""
     return (scene.tool_settings.image_paint if IS_5 else scene.tool_settings).unified_paint_settings
 
@@ -71,17 +87,17 @@ SHADERS_HAVE_SCENE_TIME = IS_5
 during playback."""
 
 
-def compositor_tree(scene: Any) -> Any:
+def compositor_tree(scene: Scene) -> NodeTree | None:
     """None where the scene has none."""
-    return scene.compositing_node_group if IS_5 else scene.node_tree
+    return scene.compositing_node_group if IS_5 else scene.node_tree  # type: ignore[attr-defined]
 
 
-def sequencer_scene(context: Any) -> Any:
+def sequencer_scene(context: Context) -> Scene:
     """The scene whose strips the sequencer shows."""
-    return (context.sequencer_scene if IS_5 else None) or context.scene
+    return (context.sequencer_scene if IS_5 else None) or context.scene  # type: ignore[return-value]
 
 
-def strip_frames(strip: Any) -> tuple[int, int]:
+def strip_frames(strip: Strip) -> tuple[int, int]:
     """The first and the last frame that a strip shows."""
     first, after = (strip.left_handle, strip.right_handle) if IS_5 else (strip.frame_final_start, strip.frame_final_end)
     return first, after - 1

@@ -1,18 +1,21 @@
-"""Rewrites each effect page's tables of presets and controls from their declarations."""
+"""Rewrites the docs' tables of presets, controls and stored data from their declarations."""
 
+import importlib
+import pkgutil
 import re
 from pathlib import Path
 
 import fire_materials as fm
 from fire_materials.batch.listing import range_text, value_text
 from fire_materials.core import registry
+from fire_materials.scene import stamps
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 
 def presets_table(kind: str) -> str:
-    shelf = registry.named(kind).presets()
-    rows = [f"| `{name}` | {shelf.description(name)} |" for name in shelf.built_in()]
+    store = registry.named(kind).presets()
+    rows = [f"| `{name}` | {store.description(name)} |" for name in store.built_in()]
     return "\n".join(["| Preset | Look |", "|---|---|", *rows])
 
 
@@ -30,16 +33,36 @@ def controls_table(kind: str) -> str:
     return "\n".join(lines)
 
 
-def main() -> None:
-    for kind in fm.types():
-        page = DOCS / f"{kind.replace('_', '-')}.md"
-        if page.exists():
-            text = page.read_text(encoding="utf-8")
-            for name, table in (("presets", presets_table(kind)), ("controls", controls_table(kind))):
-                block = f"<!-- {name} -->\n{table}\n<!-- /{name} -->"
-                text = re.sub(rf"(?s)<!-- {name} -->.*<!-- /{name} -->", lambda _, block=block: block, text)
-            page.write_text(text, encoding="utf-8")
+def fields_table() -> str:
+    rows = ["| On | Field | Holds |", "|---|---|---|"]
+    for record in sorted(stamps.Record.__subclasses__(), key=lambda record: record.__doc__ or ""):
+        for number, field in enumerate(record.fields.values()):
+            rows.append(f"| {'' if number else (record.__doc__ or '').rstrip('.')} | `{field.key}` | {field.meaning} |")
+    return "\n".join(rows)
+
+
+def beside_table() -> str:
+    rows = [f"| `{key}` | {meaning} |" for key, meaning in sorted(stamps.BESIDE.items())]
+    return "\n".join(["| Property | Holds |", "|---|---|", *rows])
+
+
+def pages() -> dict[Path, str]:
+    """Each page that has tables, as it should be."""
+    blocks = {kind: {"presets": presets_table(kind), "controls": controls_table(kind)} for kind in fm.types()}
+    for module in pkgutil.walk_packages(fm.__path__, "fire_materials."):
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
+    blocks["stored_data"] = {"fields": fields_table(), "beside": beside_table()}
+    texts = {}
+    for topic, tables in blocks.items():
+        page = DOCS / f"{topic.replace('_', '-')}.md"
+        texts[page] = page.read_text(encoding="utf-8")
+        for name, table in tables.items():
+            block = f"<!-- {name} -->\n{table}\n<!-- /{name} -->"
+            texts[page] = re.sub(rf"(?s)<!-- {name} -->.*<!-- /{name} -->", lambda _, block=block: block, texts[page])
+    return texts
 
 
 if __name__ == "__main__":
-    main()
+    for page, text in pages().items():
+        page.write_text(text, encoding="utf-8")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import ID, Collection
 
 from .. import documents
 from ..core import registry
@@ -25,7 +26,7 @@ _NAMESPACE = uuid.UUID("5c0e1d4e-7b0a-4f0c-9a57-0f19e3a7c6b2")
 _THUMBNAIL = 256
 
 
-def _collected(name: str) -> Any:
+def _collected(name: str) -> Collection:
     """All the scene's objects."""
     scene = current.scene()
     collection = bpy.data.collections.new(name)
@@ -36,7 +37,7 @@ def _collected(name: str) -> Any:
     return collection
 
 
-def _asset_data(request: Request, name: str) -> Any:
+def _asset_data(request: Request, name: str) -> ID:
     """Adds the effect to an empty file, and returns the data-block to mark."""
     form, arguments = request.kind.asset, {"name": name}
     crate: Any = Stage(current.scene()).add_crate() if form.on_crate else None

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import Image, Scene
 
 from .. import compat
 from ..core.controls import existing_file
 from ..core.pictures import PictureType
 from ..core.request import Request
 from ..errors import FireMaterialsError
-from ..scene import compositor, footage
+from ..scene import compositor, current, footage
 from . import files, recipes, rendering
 from .sequences import Pattern
 
@@ -29,7 +30,7 @@ class Timing(NamedTuple):
 
 
 class _Source(NamedTuple):
-    image: Any
+    image: Image
     paths: list[Path]
     frames: range
 
@@ -37,7 +38,7 @@ class _Source(NamedTuple):
 def burn(given: Path, output: Path, request: Request, timing: Timing) -> None:
     """Replaces the open file. Frames count from 1, or by a sequence's own numbers."""
     files.start_empty()
-    scene: Any = bpy.context.scene
+    scene = current.scene()
     source = _open(given)
     is_still, suffix = source.image.source == "FILE", output.suffix.lower()
     if source.image.source == "MOVIE":
@@ -87,31 +88,31 @@ def _open(given: Path) -> _Source:
     # Blender would pass over a broken frame in silence.
     for path in paths[1:]:
         other = footage.load(path)
-        if other.size[:] != image.size[:]:
+        if compat.size_of(other) != compat.size_of(image):
             raise FireMaterialsError(f"{path} is not the same size as {paths[0].name}.")
         bpy.data.images.remove(other)
     image.source = "SEQUENCE"
     return _Source(image, paths, frames)
 
 
-def _set_frame_rate(scene: Any, fps: float) -> None:
+def _set_frame_rate(scene: Scene, fps: float) -> None:
     """Blender writes a rate exactly only as a whole number over 1.001 or over another whole number."""
     broadcast = round(fps * 1.001)
     if abs(broadcast / 1.001 - fps) < fps * 1e-5:
         scene.render.fps, scene.render.fps_base = broadcast, 1.001
     else:
-        largest = scene.render.bl_rna.properties["fps"].hard_max
+        largest = scene.render.bl_rna.properties["fps"].hard_max  # type: ignore[attr-defined]
         ratio = Fraction(fps).limit_denominator(max(1, int(largest / (fps + 1))))
         scene.render.fps, scene.render.fps_base = ratio.as_integer_ratio()
 
 
-def _follow_movie(scene: Any, path: Path, suffix: str, fps: float | None) -> None:
+def _follow_movie(scene: Scene, path: Path, suffix: str, fps: float | None) -> None:
     """Takes its frame rate and its sound."""
     if fps:
         raise FireMaterialsError("--fps is for a still or a sequence. A movie keeps its frame rate.")
     _set_frame_rate(scene, bpy.data.movieclips.load(str(path)).fps)
     try:
-        sound = scene.sequence_editor_create().strips.new_sound("Sound", str(path), 1, 1).sound
+        sound = scene.sequence_editor_create().strips.new_sound("Sound", str(path), 1, 1).sound  # type: ignore[attr-defined]
     except RuntimeError:
         return
     settings = scene.render.ffmpeg
@@ -125,7 +126,7 @@ def _follow_movie(scene: Any, path: Path, suffix: str, fps: float | None) -> Non
         settings.audio_mixrate = sound.samplerate if suffix == ".mp4" else 48_000
 
 
-def _feed(scene: Any, burn_node: Any, source: _Source) -> None:
+def _feed(scene: Scene, burn_node: Any, source: _Source) -> None:
     tree = compat.compositor_tree(scene)
     tree.nodes.remove(compositor.render_layers(scene))
     node = tree.nodes.new("CompositorNodeImage")
@@ -134,12 +135,12 @@ def _feed(scene: Any, burn_node: Any, source: _Source) -> None:
     tree.links.new(node.outputs[0], burn_node.inputs[0])
 
 
-def _keep_picture(scene: Any, image: Any, suffix: str, *, transparent: bool) -> None:
+def _keep_picture(scene: Scene, image: Image, suffix: str, *, transparent: bool) -> None:
     """Sets the scene so that a pixel goes out as it came in."""
-    if min(image.size) < _SMALLEST:
+    if min(compat.size_of(image)) < _SMALLEST:
         raise FireMaterialsError(f"The picture must be at least {_SMALLEST} pixels each way.")
     render = scene.render
-    render.resolution_x, render.resolution_y = image.size
+    render.resolution_x, render.resolution_y = compat.size_of(image)
     render.compositor_device, render.dither_intensity = "CPU", 0
     scene.view_settings.view_transform = "Standard"
     # Blender 5 reads frames taken from a video with another curve than it writes, which would shift every value.

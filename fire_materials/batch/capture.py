@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from bpy.types import Image, Object, Scene
 from mathutils import Matrix
 
-from .. import documents
+from .. import compat, documents
 from ..core import finding, keyframes, registry
 from ..core.abilities import Whereabouts
 from ..core.contract import EffectType
@@ -25,7 +26,7 @@ from . import jobs, recipes
 _NEUTRAL = {"location": (0, 0, 0), "rotation": (0, 0, 0), "scale": (1, 1, 1)}
 
 
-def write(scene: Any, path: Path) -> list[str]:
+def write(scene: Scene, path: Path) -> list[str]:
     """Returns what to tell the user."""
     effects = sorted(finding.in_scene(scene), key=lambda effect: effect.order)
     if not effects:
@@ -74,7 +75,7 @@ def _parents_first(tables: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 class _Capture:
-    def __init__(self, scene: Any, path: Path) -> None:
+    def __init__(self, scene: Scene, path: Path) -> None:
         self.scene, self.path = scene, path
         self.images: dict[Any, Path] = {}
         """Those to save beside the recipe, because no file holds them as they are."""
@@ -119,7 +120,7 @@ class _Capture:
             found["location"] = None
         return table | {key: value for key, value in found.items() if value and key in effect.arguments}
 
-    def _transform(self, item: Any) -> dict[str, Any]:
+    def _transform(self, item: Object) -> dict[str, Any]:
         is_offset = item.parent and (item.matrix_parent_inverse != Matrix() or item.parent_type != "OBJECT")
         parts = (item.location, item.rotation_euler, item.scale)
         if is_offset or item.rotation_mode != "XYZ":
@@ -130,7 +131,7 @@ class _Capture:
             if item.animation_data and item.animation_data.action:
                 notes.tell(f"Check the motion of {item.name!r}: it has a parent inverse or no XYZ rotation.")
         # A keyed scale may stand at zero, which cannot be added.
-        return {key: plain(part) for key, part in zip(_NEUTRAL, parts, strict=True) if key != "scale" or all(part)}
+        return {key: plain(part) for key, part in zip(_NEUTRAL, parts, strict=True) if key != "scale" or all(part)}  # type: ignore[arg-type]
 
     def _reference(self, value: Any) -> Any:
         if isinstance(value, bpy.types.Scene):
@@ -141,12 +142,12 @@ class _Capture:
         except ValueError:  # On another drive.
             return path.as_posix()
 
-    def _file_of(self, image: Any) -> Path:
+    def _file_of(self, image: Image) -> Path:
         path = Path(bpy.path.abspath(image.filepath, library=image.library))
         packed = image.packed_file
         if path.is_file() and not image.is_dirty and (not packed or packed.data == path.read_bytes()):
             return path
-        if not image.size[0]:
+        if not compat.size_of(image)[0]:
             raise FireMaterialsError(f"The file of the image {image.name!r} is missing.")
         if image not in self.images:
             suffix = path.suffix if _is_packed_file(image) else ".exr" if image.is_float else ".png"
@@ -158,22 +159,22 @@ class _Capture:
         return self.images[image]
 
 
-def _is_packed_file(image: Any) -> bool:
+def _is_packed_file(image: Image) -> bool:
     return bool(image.packed_file and not image.is_dirty and Path(image.filepath).suffix)
 
 
-def _pixels(image: Any) -> "array[float]":
-    pixels = array("f", [0]) * len(image.pixels)
+def _pixels(image: Image) -> "array[float]":
+    pixels = array("f", [0]) * len(image.pixels)  # type: ignore[arg-type]
     image.pixels.foreach_get(pixels)
     return pixels
 
 
-def _save_image(image: Any, path: Path) -> None:
+def _save_image(image: Image, path: Path) -> None:
     if _is_packed_file(image):
         path.write_bytes(image.packed_file.data)
         return
     # Saving the image itself would mark unsaved painting as saved.
-    copy: Any = bpy.data.images.new("Copy", *image.size, alpha=True, float_buffer=image.is_float)
+    copy: Any = bpy.data.images.new("Copy", *compat.size_of(image), alpha=True, float_buffer=image.is_float)
     try:
         copy.colorspace_settings.name = image.colorspace_settings.name
         copy.pixels.foreach_set(_pixels(image))

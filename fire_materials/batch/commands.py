@@ -6,10 +6,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import bpy
-
 from .. import documents
 from ..errors import FireMaterialsError
+from ..scene import current
 from . import files, jobs, recipes, rendering
 from .jobs import Job
 from .recipes import Entry
@@ -93,8 +92,8 @@ def render(options: Namespace, session: Session) -> None:
 
     def make_together(path: Path) -> None:
         rendering.stage(entries, shot, looping=is_clip)
-        scene = bpy.context.scene
-        frames = scene.frame_end - scene.frame_start + 1 if is_clip else 1  # type: ignore[union-attr]
+        scene = current.scene()
+        frames = scene.frame_end - scene.frame_start + 1 if is_clip else 1
         with rendering.after_each_frame(session.progress(frames).step):
             rendering.write(path)
 

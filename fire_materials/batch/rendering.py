@@ -10,12 +10,14 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import Scene
 
 from .. import compat, documents
 from ..core.effect import Effect
 from ..core.pictures import PictureType, is_picture_type
 from ..core.request import Request
 from ..errors import FireMaterialsError
+from ..scene import current
 from ..scene.stage import Stage
 from . import files, recipes
 
@@ -42,7 +44,7 @@ def stage(entries: list[recipes.Entry], shot: Shot, *, looping: bool = False) ->
     # Copies, since the stage fills them in. A bare material is shown as its effect.
     entries = [recipes.Entry(place, _staged_copy(request)) for place, request in entries]
     recipes.add_collections(entries)
-    scene: Any = bpy.context.scene
+    scene = current.scene()
     scene.render.resolution_x, scene.render.resolution_y = shot.size
     scene.frame_start = scene.frame_current = shot.frame
     frames = max(1, round(shot.seconds * scene.render.fps))
@@ -92,7 +94,7 @@ def alone(entry: recipes.Entry) -> recipes.Entry:
 
 def label(text: str) -> None:
     """Writes it in the corner of the current scene's pictures."""
-    render: Any = bpy.context.scene.render  # type: ignore[union-attr]
+    render: Any = bpy.context.scene.render
     for name in dir(render):
         if name.startswith("use_stamp_"):
             setattr(render, name, name == "use_stamp_note")
@@ -101,13 +103,13 @@ def label(text: str) -> None:
     render.stamp_foreground, render.stamp_background = (1, 1, 1, 1), (0, 0, 0, 0.6)
 
 
-def configure(scene: Any, shot: Shot) -> None:
-    scene.render.engine = ENGINES[shot.engine]
+def configure(scene: Scene, shot: Shot) -> None:
+    scene.render.engine = ENGINES[shot.engine]  # type: ignore[assignment]
     scene.render.resolution_x, scene.render.resolution_y = shot.size
     scene.render.use_persistent_data = True
-    scene.cycles.samples = scene.eevee.taa_render_samples = shot.samples
+    scene.cycles.samples = scene.eevee.taa_render_samples = shot.samples  # type: ignore[attr-defined]
     # Direct light on a plain stage is clean already, and the denoiser costs more than the render.
-    scene.cycles.use_denoising = False
+    scene.cycles.use_denoising = False  # type: ignore[attr-defined]
     # A machine with no display may have no GPU for it.
     scene.render.compositor_device = "CPU"
     scene.view_settings.view_transform = VIEWS[shot.view]
@@ -169,7 +171,7 @@ def write_frames(paths: list[Path]) -> None:
 
 @contextmanager
 def _rendered(suffix: str, *, numbered: bool) -> Iterator[list[Path]]:
-    render: Any = bpy.context.scene.render  # type: ignore[union-attr]
+    render: Any = bpy.context.scene.render
     video = VIDEO_FORMATS.get(suffix)
     compat.set_file_format(render.image_settings, "FFMPEG" if video else PICTURE_FORMATS[suffix])
     if video:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from bpy.types import Scene
+
 from .. import compat
 from ..scene import compositor, settings
 
@@ -22,20 +24,20 @@ def _firelight_hidden(_: Any, shading: Any) -> bool:
     return shading is not None and shading.type == "MATERIAL" and not shading.use_scene_lights
 
 
-def _steps_hidden(scene: Any, shading: Any) -> bool:
+def _steps_hidden(scene: Scene, shading: Any) -> bool:
     is_off = shading is not None and shading.type in ("MATERIAL", "RENDERED") and shading.use_compositor == "DISABLED"
     return is_off and any(compositor.find(scene, step) for step in compositor.STEPS)
 
 
-def _too_few_bounces(scene: Any, _: Any) -> bool:
+def _too_few_bounces(scene: Scene, _: Any) -> bool:
     limit = settings.TRANSPARENT_BOUNCES.value(scene)
     return limit is not None and limit < min(settings.transparent_layers(), settings.MOST_BOUNCES)
 
 
-def _hidden_by_shading(scene: Any, shading: Any) -> bool:
+def _hidden_by_shading(scene: Scene, shading: Any) -> bool:
     if shading is None:
         return False
-    workbench = shading.type == "RENDERED" and scene.render.engine == "BLENDER_WORKBENCH"
+    workbench = shading.type == "RENDERED" and scene.render.engine == "BLENDER_WORKBENCH"  # type: ignore[comparison-overlap]
     return workbench or shading.type in ("SOLID", "WIREFRAME")
 
 

@@ -3,9 +3,10 @@
 import builtins
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Any, ClassVar, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import Any, ClassVar, Concatenate, Generic, ParamSpec, TypeVar
 
 import bpy
 from bpy.types import Image, Object, Scene
@@ -23,7 +24,8 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class Action(NamedTuple):
+@dataclass(frozen=True)
+class Action:
     """A method of a handle that takes nothing, as a button in the panel."""
 
     label: str

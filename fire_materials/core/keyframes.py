@@ -99,7 +99,7 @@ def write(tracks: Mapping[str, list[Key]], find_slot: Callable[[str], Slot | Non
         interpolations = {round(key.frame, 2): key.interpolation.upper() for key in keys}
         curves = _curves(slot)
         for point in (point for curve in curves for point in curve.keyframe_points):
-            point.interpolation = interpolations.get(round(point.co.x, 2), point.interpolation)
+            point.interpolation = interpolations.get(round(point.co.x, 2), point.interpolation)  # type: ignore[assignment]
         if not isinstance(slot, RampSlot):
             change(slot, _value_at(slot, curves, frame))
 

@@ -6,6 +6,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import Collection, Object, Scene
 
 from ..errors import FireMaterialsError, brief
 from ..scene import current, linking
@@ -16,16 +17,16 @@ from .names import look_up, parse_name
 
 
 class Placement(NamedTuple):
-    scene: Any
+    scene: Scene
     name: str | None = None
     location: tuple[float, ...] | None = None
     rotation: tuple[float, ...] | None = None
     scale: tuple[float, ...] | None = None
-    parent: Any = None
+    parent: Object | None = None
     collection: Any = None
     target: tuple[Any, ...] = ()
 
-    def new_object(self, default_name: str, data: Any) -> Any:
+    def new_object(self, default_name: str, data: Any) -> Object:
         """An object in the scene, where the arguments say. Its transform is relative to its parent."""
         linking.require_own(self.scene)
         carrier = created(bpy.data.objects.new(self.name or default_name, data))
@@ -45,11 +46,11 @@ OBJECT_ARGUMENTS = ("name", "location", "rotation", "scale", "parent", "collecti
 def resolve(arguments: Mapping[str, Any], reach: Reach = Reach.GIVEN) -> Placement:
     """Objects and collections may be given by name."""
     parsers = _PARSERS | {"target": lambda value, _: targets.resolve(value, reach)}
-    given = {key: parsers[key](value, key) for key, value in arguments.items() if value is not None}
+    given: dict[str, Any] = {key: parsers[key](value, key) for key, value in arguments.items() if value is not None}
     return Placement(current.scene(), **given)
 
 
-def _default_collection(scene: Any) -> Any:
+def _default_collection(scene: Scene) -> Collection:
     """The active collection, if what is put there would show."""
     if not scene.collection.children:
         # Asking the view layer makes it list all its objects again.
@@ -59,7 +60,7 @@ def _default_collection(scene: Any) -> Any:
     return active.collection if usable else scene.collection
 
 
-def renders(collection: Any, root: Any) -> bool:
+def renders(collection: Any, root: Collection) -> bool:
     """Whether some path from the root reaches it through no collection that is disabled in renders."""
     return not root.hide_render and (root == collection or any(renders(collection, child) for child in root.children))
 
@@ -83,11 +84,11 @@ def _scale(value: Any, key: str) -> tuple[float, ...]:
     return parts
 
 
-def _object(value: Any, key: str) -> Any:
+def _object(value: Any, key: str) -> Object:
     return look_up(value, key, {bpy.types.Object: bpy.data.objects})
 
 
-def _collection(value: Any, key: str) -> Any:
+def _collection(value: Any, key: str) -> Collection:
     found = look_up(value, key, {bpy.types.Collection: bpy.data.collections})
     if not linking.is_own(found):
         raise FireMaterialsError(f"The collection {found.name!r} is linked from another file.")

@@ -4,6 +4,8 @@ from functools import cache
 from math import pi, tau
 from typing import Any
 
+import bpy
+
 from ..graph import geometry as geo
 from ..graph import shading
 from ..graph.groups import Graph, group
@@ -68,5 +70,5 @@ def _graph() -> Graph:
     return Graph("Fire Ember", "", (), body)
 
 
-def material() -> Any:
+def material() -> bpy.types.Material:
     return parts.shared_material(_graph())

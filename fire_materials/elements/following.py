@@ -6,7 +6,9 @@ from itertools import chain
 from typing import Any
 
 import bpy
+from bpy.types import NodeTree
 
+from .. import compat
 from ..errors import FireMaterialsError, unknown
 from ..graph import geometry as geo
 from ..graph.groups import Graph, Port, group
@@ -36,7 +38,12 @@ class TargetsGroup(Record):
 
 
 def attach(
-    carrier: Any, objects: Sequence[Any], read: Reader, *, while_visible: bool = False, bones: Sequence[Any] = ()
+    carrier: bpy.types.Object,
+    objects: Sequence[bpy.types.Object],
+    read: Reader,
+    *,
+    while_visible: bool = False,
+    bones: Sequence[Any] = (),
 ) -> None:
     """Makes the carrier's first modifier join what `read` makes of each object.
 
@@ -94,23 +101,23 @@ def _follow_bone(socket: Any, bone: Any) -> None:
         drive(socket, "default_value", "(head + tail) / 2", ends, axis)
 
 
-def _nodes(tree: Any) -> Iterator[Any]:
+def _nodes(tree: NodeTree) -> Iterator[Any]:
     """The nodes that each hold one object, in their first socket."""
-    for node in tree.nodes:
+    for node in compat.nodes_of(tree):
         if node.type == "GROUP" and node.node_tree:
             yield from [node] if node.inputs else _nodes(node.node_tree)
 
 
-def _objects(tree: Any) -> list[Any]:
+def _objects(tree: NodeTree) -> list[bpy.types.Object]:
     return list(filter(None, (node.inputs[0].default_value for node in _nodes(tree) if not _holds_bone(node))))
 
 
-def of(carrier: Any) -> list[Any]:
+def of(carrier: bpy.types.Object) -> list[bpy.types.Object]:
     holder = modifiers.find(carrier, _ROLE)
-    return _objects(holder.node_group) if holder else []
+    return _objects(holder.node_group) if holder and holder.node_group else []
 
 
-def carriers_following(matches: Callable[[Any], bool]) -> Iterator[Any]:
+def carriers_following(matches: Callable[[Any], bool]) -> Iterator[bpy.types.Object]:
     """Those that wrap a matching target. It runs on each redraw, so it visits all objects only after a rename."""
     for tree in bpy.data.node_groups:
         wraps = Stamp(tree).role == _ROLE and not TargetsGroup(tree).scatters
@@ -122,7 +129,7 @@ def carriers_following(matches: Callable[[Any], bool]) -> Iterator[Any]:
                     break
 
 
-def check_vertex_group(objects: Sequence[Any], name: str) -> None:
+def check_vertex_group(objects: Sequence[bpy.types.Object], name: str) -> None:
     known = {vertex_group.name for item in objects for vertex_group in item.vertex_groups}
     if name and name not in known:
         raise unknown("vertex group", name, known)

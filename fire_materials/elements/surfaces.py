@@ -68,7 +68,7 @@ class SurfaceType(EffectType):
 
     layer_kind: ClassVar[LayerKind]
     handle = SurfaceEffect
-    arguments = ("target", "name")
+    arguments: ClassVar[tuple[str, ...]] = ("target", "name")
     reach = Reach.PARTS
 
     @classmethod

@@ -7,7 +7,9 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Image
 
+from .. import compat
 from ..errors import FireMaterialsError
 from ..graph.sources import Texture, UserImage
 from ..scene import parts
@@ -21,9 +23,9 @@ def to_linear(coded: Pixels) -> Pixels:
     return np.where(coded <= 0.04045, coded / 12.92, ((coded + 0.055) / 1.055) ** 2.4)
 
 
-def pixels_of(image: Any) -> Pixels:
+def pixels_of(image: Image) -> Pixels:
     """As nodes see them: linear, and premultiplied unless they are data."""
-    width, height = image.size
+    width, height = compat.size_of(image)
     if not 0 < min(width, height) <= max(width, height) <= LARGEST_INPUT:
         raise FireMaterialsError(f"The image {image.name!r} is missing, or over {LARGEST_INPUT} pixels on a side.")
     pixels = np.empty((height, width, 4), "f")
@@ -53,7 +55,7 @@ def save(pixels: Pixels, path: Path) -> None:
         size = pixels.shape[1], pixels.shape[0]
         image = created(bpy.data.images.new("Export", *size, alpha=True, float_buffer=is_exr, is_data=is_exr))
         image.alpha_mode = "CHANNEL_PACKED"
-        image.pixels.foreach_set(np.ascontiguousarray(pixels, "f").ravel())
+        image.pixels.foreach_set(np.ascontiguousarray(pixels, "f").ravel())  # type: ignore[arg-type]
         image.file_format = "OPEN_EXR" if is_exr else "PNG"
         try:
             image.save(filepath=str(path.resolve()))

@@ -7,6 +7,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from bpy.types import NodeTree
+
 _ROW = 22
 _COLLAPSED_HEIGHT = 50
 _NODE_GAPS, _FRAME_GAPS = (50, 25), (220, 160)
@@ -39,7 +41,7 @@ class _Box:
     feeds: list["_Box"] = field(default_factory=list)
 
 
-def arrange(tree: Any, blocks: list[tuple[str, list[Any]]], links: list[tuple[Any, Any]]) -> None:
+def arrange(tree: NodeTree, blocks: list[tuple[str, list[Any]]], links: list[tuple[Any, Any]]) -> None:
     """`blocks` are labelled runs of nodes, each node after those that feed it."""
     used = {socket for link in links for socket in link}
     pairs = [(source.node, target.node) for source, target in links]
@@ -67,9 +69,9 @@ def arrange(tree: Any, blocks: list[tuple[str, list[Any]]], links: list[tuple[An
     tree.nodes.foreach_set("select", [False] * len(nodes))
 
 
-def _enclose(tree: Any, nodes: list[Any], label: str) -> None:
+def _enclose(tree: NodeTree, nodes: list[Any], label: str) -> None:
     frame = tree.nodes.new("NodeFrame")
-    frame.label, frame.label_size = label, _FRAME_LABEL_SIZE
+    frame.label, frame.label_size = label, _FRAME_LABEL_SIZE  # type: ignore[attr-defined]
     for node in nodes:
         node.parent = frame
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from bpy.types import Image, NodeTree
+
 from .. import compat
 from . import compositing
 from .groups import Graph, Port, label_of
@@ -20,15 +22,15 @@ _MIX = {Float: ("FLOAT", (0, 2, 3), 0), Vector: ("VECTOR", (0, 4, 5), 1), Color:
 class Resources(Protocol):
     """Finds or makes the data that a tree refers to."""
 
-    def group(self, graph: Graph, tree_type: str) -> Any: ...
+    def group(self, graph: Graph, tree_type: str) -> NodeTree: ...
 
-    def image(self, image: Texture | UserImage) -> Any: ...
+    def image(self, image: Texture | UserImage) -> Image: ...
 
 
-def declare_interface(tree: Any, graph: Graph) -> None:
+def declare_interface(tree: NodeTree, graph: Graph) -> None:
     interface = tree.interface
     for label, value in graph.outputs.items():
-        interface.new_socket(label, in_out="OUTPUT", socket_type=_socket_type(type(value)))
+        interface.new_socket(label, in_out="OUTPUT", socket_type=_socket_type(type(value)))  # type: ignore[arg-type]
     panels: dict[str, Any] = {"": None}
     for port in graph.ports:
         if port.panel not in panels:
@@ -58,7 +60,7 @@ def _naming(image: Texture | UserImage) -> dict[str, str]:
 class TreeWriter:
     """Adds a graph's nodes to a tree."""
 
-    def __init__(self, tree: Any, graph: Graph, resources: Resources) -> None:
+    def __init__(self, tree: NodeTree, graph: Graph, resources: Resources) -> None:
         self.tree = tree
         self.graph = graph
         self.resources = resources

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import ID, FCurve
 
-from .transaction import assign, created, on_failure
+from .transaction import assign, copied, on_failure
 
 _KEY_PARTS = (
     "co", "interpolation", "easing", "type", "back", "amplitude", "period",
@@ -61,7 +61,7 @@ def own_action(data: ID) -> None:
     """Gives a copy of a data-block keyframes of its own."""
     action = getattr(data_of(data), "action", None)
     if action and action.users > 1:
-        assign(data_of(data), "action", created(action.copy()))
+        assign(data_of(data), "action", copied(action))
 
 
 def drop_if_empty(data: ID) -> None:

@@ -4,9 +4,10 @@ A step's group takes the picture at its first input and gives it at its first ou
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 import bpy
+from bpy.types import NodeTree, Scene
 
 from .. import compat
 from ..errors import FireMaterialsError
@@ -41,26 +42,31 @@ class PreparedTree(Record):
     fed = Field(False, "Its output was not linked before")
 
 
-def find(scene: Any, step: str) -> Any:
+def _tree(scene: Scene) -> NodeTree:
+    """For a scene that is known to have one."""
+    return cast(NodeTree, compat.compositor_tree(scene))
+
+
+def find(scene: Scene, step: str) -> Any:
     """A step's node, or None. Of a node and the user's copies of it, the one that reaches the output."""
     tree = compat.compositor_tree(scene)
     marked = [node for node in tree.nodes if StepNode(node).step == step] if tree else []
     if len(marked) > 1:
-        return next((node for node in _upstream(_output(tree)) if node in marked), marked[0])
+        return next((node for node in _upstream(_output(_tree(scene))) if node in marked), marked[0])
     return marked[0] if marked else None
 
 
-def render_layers(scene: Any) -> Any:
+def render_layers(scene: Scene) -> Any:
     """The nearest Render Layers node that feeds the output, or None."""
     tree = compat.compositor_tree(scene)
     feeding = _upstream(_output(tree)) if tree else ()
     return next((node for node in feeding if node.bl_idname == _RENDER_LAYERS), None)
 
 
-def insert(scene: Any, step: str, group: Any) -> None:
+def insert(scene: Scene, step: str, group: NodeTree) -> None:
     """Adds a step that the scene lacks, inside a transaction."""
     _prepare(scene)
-    tree = compat.compositor_tree(scene)
+    tree = _tree(scene)
     if (dead := find(scene, step)) and dead.node_tree is None:
         tree.nodes.remove(dead)
     output = _output(tree)
@@ -84,15 +90,15 @@ def insert(scene: Any, step: str, group: Any) -> None:
         connect(node.outputs[0], reader)
 
 
-def add_helper(scene: Any, step: str, idname: str) -> Any:
+def add_helper(scene: Scene, step: str, idname: str) -> Any:
     """A node beside a step's own that goes when the step does."""
     place = find(scene, step).location_absolute
-    node = _new_node(compat.compositor_tree(scene), idname, place.x - _GAP - 60, place.y)
+    node = _new_node(_tree(scene), idname, place.x - _GAP - 60, place.y)
     StepNode(node).serves = step
     return node
 
 
-def helpers(scene: Any, step: str) -> list[Any]:
+def helpers(scene: Scene, step: str) -> list[Any]:
     tree = compat.compositor_tree(scene)
     return [node for node in tree.nodes if StepNode(node).serves == step] if tree else []
 
@@ -112,7 +118,7 @@ def connect(source: Any, target: Any, *, muted: bool = False) -> None:
     on_failure(undo)
 
 
-def remove(scene: Any, step: str) -> None:
+def remove(scene: Scene, step: str) -> None:
     """Closes the gap that a step leaves. With the last one goes all that was made for them. It cannot be undone."""
     tree = compat.compositor_tree(scene)
     if tree is None:
@@ -131,7 +137,7 @@ def remove(scene: Any, step: str) -> None:
         _restore(scene, tree)
 
 
-def _output(tree: Any) -> Any:
+def _output(tree: NodeTree) -> Any:
     outputs = [node for node in tree.nodes if node.bl_idname == compat.COMPOSITOR_OUTPUT]
     # 4.5 does not tell Python which Composite node is in use. It is the last one clicked, or else the first.
     outputs.sort(key=lambda node: not getattr(node, "is_active_output", node == tree.nodes.active))
@@ -147,7 +153,7 @@ def _upstream(start: Any) -> Iterator[Any]:
             found += [link.from_node for link in socket.links if link.from_node not in found]
 
 
-def _new_node(tree: Any, idname: str, x: float, y: float) -> Any:
+def _new_node(tree: NodeTree, idname: str, x: float, y: float) -> Any:
     """At this place or the first free one below it. The user's nodes never move."""
     places = [(node.location_absolute, node.width) for node in tree.nodes if node.type != "FRAME"]
     while any(-240 < x - at.x < width + 10 and abs(y - at.y) < _GAP for at, width in places):
@@ -158,7 +164,7 @@ def _new_node(tree: Any, idname: str, x: float, y: float) -> Any:
     return node
 
 
-def _prepare(scene: Any) -> None:
+def _prepare(scene: Scene) -> None:
     """Gives the scene a running compositor whose output is fed. The tree's stamp records what that took."""
     tree = compat.compositor_tree(scene)
     if not scene.is_editable or (tree and not tree.is_editable):
@@ -168,9 +174,13 @@ def _prepare(scene: Any) -> None:
         settings.raise_to(scene, switch, True)
     is_new = tree is None
     if is_new and not compat.COMPOSITOR_IS_EMBEDDED:
-        assign(scene, "compositing_node_group", created(bpy.data.node_groups.new("Compositor", "CompositorNodeTree")))
+        assign(
+            scene,
+            "compositing_node_group",
+            created(cast(NodeTree, bpy.data.node_groups.new("Compositor", "CompositorNodeTree"))),
+        )
         notes.tell("Gave the scene a compositor tree.")
-    tree = compat.compositor_tree(scene)
+    tree = _tree(scene)
     if is_new:
         # 4.5 fills a new tree with nodes, and makes an image for the Viewer among them.
         tree.nodes.clear()
@@ -186,7 +196,7 @@ def _prepare(scene: Any) -> None:
         notes.tell("This scene renders its sequencer strips, which bypass the compositor.")
 
 
-def _feed_output(scene: Any, tree: Any, is_new: bool) -> None:
+def _feed_output(scene: Scene, tree: NodeTree, is_new: bool) -> None:
     def scaffold(idname: str, x: float) -> Any:
         if is_new:
             # These outlive a failure or a removal in 4.5, as the tree does.
@@ -199,7 +209,7 @@ def _feed_output(scene: Any, tree: Any, is_new: bool) -> None:
 
     items = tree.interface.items_tree
     if not compat.COMPOSITOR_IS_EMBEDDED and not any(getattr(item, "in_out", "") == "OUTPUT" for item in items):
-        socket = tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+        socket = tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")  # type: ignore[arg-type]
         on_failure(lambda: tree.interface.remove(socket))
         PreparedTree(tree).socket = socket.identifier
     output = _output(tree) or scaffold(compat.COMPOSITOR_OUTPUT, 2.5 * _GAP)
@@ -215,7 +225,7 @@ def _feed_output(scene: Any, tree: Any, is_new: bool) -> None:
             PreparedTree(tree).fed = True
 
 
-def _restore(scene: Any, tree: Any) -> None:
+def _restore(scene: Scene, tree: NodeTree) -> None:
     """Undoes `_prepare`, unless the user has since built on what it made."""
     made = PreparedTree(tree)
     built_on, is_new, was_fed, socket = len(tree.nodes) > (made.nodes or 0), made.is_new, made.fed, made.socket

@@ -64,7 +64,7 @@ class Results:
         self.numbers: dict[object, int] = {}
         self.trees: dict[Any, object] = {}
 
-    def of_tree(self, tree: Any, *, top: bool = False) -> object:
+    def of_tree(self, tree: NodeTree, *, top: bool = False) -> object:
         if tree not in self.trees:
             links = {link.to_socket: link for link in tree.links if not link.is_muted}
             outputs = [node for node in tree.nodes if node.bl_idname in _OUTPUTS]

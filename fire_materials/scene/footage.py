@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from bpy.types import Image
 
 from ..errors import FireMaterialsError
 from .parts import part
@@ -14,7 +15,7 @@ def is_movie(path: Path) -> bool:
     return path.suffix.lower() in bpy.path.extensions_movie  # type: ignore[attr-defined]
 
 
-def load(path: Path) -> Any:
+def load(path: Path) -> Image:
     """A still or a movie, left on disk."""
     try:
         image: Any = part(bpy.data.images.load(str(path)))
@@ -25,7 +26,7 @@ def load(path: Path) -> Any:
     return image
 
 
-def play(node: Any, image: Any, first_frame: int, length: int) -> None:
+def play(node: Any, image: Image | None, first_frame: int, length: int) -> None:
     """Shows an image, or None. A movie holds its first and last frames outside its time."""
     assign(node, "image", image)
     if image is not None and image.source in ("MOVIE", "SEQUENCE"):

@@ -1,11 +1,12 @@
 """Geometry nodes modifiers on any object: found by role, and added, changed and removed inside a transaction."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from bpy.types import ID, NodesModifier, NodeTree, Object
 
-from .slots import InputSlot
+from .slots import InputSlot, change
 from .stamps import Field, Record, Stamp
 from .transaction import assign, on_failure, on_success
 
@@ -41,22 +42,26 @@ def set_group(modifier: NodesModifier, tree: NodeTree | None) -> None:
     """Inputs that both groups have keep their values."""
     if modifier.node_group != tree:
         values = [(slot, slot.read()) for slot in _inputs(modifier)]
-        on_failure(lambda: [slot.write(value) for slot, value in values if slot.read() != value])
+        on_failure(partial(_write_back, values))
         assign(modifier, "node_group", tree)
+
+
+def _write_back(values: list[tuple[InputSlot, Any]]) -> None:
+    for slot, value in values:
+        change(slot, value)
 
 
 def remove(modifier: NodesModifier) -> None:
     """It stops working at once, and goes when the transaction succeeds."""
     for slot in _inputs(modifier):
-        if isinstance(held := slot.read(), ID):
-            slot.write(None)
-            on_failure(lambda slot=slot, held=held: slot.write(held))  # type: ignore[misc]
+        if isinstance(slot.read(), ID):
+            change(slot, None)
     set_group(modifier, None)
     on_success(lambda: _delete(modifier))
 
 
 def _rename(modifier: NodesModifier, name: str) -> None:
-    if name not in modifier.id_data.modifiers:  # type: ignore[attr-defined]
+    if name not in modifier.id_data.modifiers:
         modifier.name = name
 
 
@@ -65,7 +70,7 @@ def _delete(modifier: NodesModifier) -> None:
     for slot in _inputs(modifier):
         if isinstance(slot.read(), ID):
             slot.write(None)
-    modifier.id_data.modifiers.remove(modifier)  # type: ignore[attr-defined]
+    modifier.id_data.modifiers.remove(modifier)
 
 
 def _inputs(modifier: NodesModifier) -> Iterator[InputSlot]:

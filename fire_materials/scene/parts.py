@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import bpy
-from bpy.types import NodeTree
+from bpy.types import Image, Material, Mesh, NodeTree, Object
 
 from .. import compat
 from ..errors import FireMaterialsError
@@ -36,6 +36,15 @@ def part(data: D) -> D:
     """Marks new data as existing only to serve effects, which lets `sweep` take it."""
     Part(created(data)).start(part=True)
     return data
+
+
+def copy_as_part(data: D) -> D:
+    return part(cast(D, data.copy()))
+
+
+def new_tree(name: str, tree_type: Any) -> NodeTree:
+    """An empty node group, as a part."""
+    return part(cast(NodeTree, bpy.data.node_groups.new(name, tree_type)))
 
 
 def shared(collection: Any, name: str, key: str, make: Callable[[str], D]) -> D:
@@ -98,7 +107,7 @@ def delete_unused() -> None:
         bpy.data.batch_remove(unused)
 
 
-def new_image(name: str, pixels: Pixels) -> Any:
+def new_image(name: str, pixels: Pixels) -> Image:
     """A packed float image of data, not colour."""
     image: Any = part(bpy.data.images.new(name, pixels.shape[1], pixels.shape[0], alpha=True, float_buffer=True))
     image.colorspace_settings.name = "Non-Color"
@@ -108,17 +117,17 @@ def new_image(name: str, pixels: Pixels) -> Any:
     return image
 
 
-def load_image(path: Path, *, is_data: bool) -> Any:
+def load_image(path: Path, *, is_data: bool) -> Image:
     """A packed copy of an image file, loaded once while the file stays the same."""
 
-    def load(_: str) -> Any:
+    def load(_: str) -> Image:
         try:
             image = part(bpy.data.images.load(str(path)))
         except RuntimeError as error:
             raise FireMaterialsError(f"Cannot read the image {path}.") from error
         if is_data:
             image.colorspace_settings.is_data = True
-        if image.source != "FILE" or not image.size[0]:
+        if image.source != "FILE" or not compat.size_of(image)[0]:
             raise FireMaterialsError(f"{path} is not a still image that Blender can read.")
         image.pack()
         return image
@@ -136,7 +145,7 @@ class Builder:
     def __init__(self, images: Mapping[str, Any] | None = None) -> None:
         self.images = images or {}
 
-    def group(self, graph: Graph, tree_type: str) -> Any:
+    def group(self, graph: Graph, tree_type: str) -> NodeTree:
         if not graph.is_shareable:
             return self._new_group(graph, tree_type)
 
@@ -150,19 +159,19 @@ class Builder:
 
         return shared(bpy.data.node_groups, graph.name, key_of(graph, tree_type), make)
 
-    def _new_group(self, graph: Graph, tree_type: Any) -> Any:
-        tree = part(bpy.data.node_groups.new(graph.name, tree_type))
+    def _new_group(self, graph: Graph, tree_type: Any) -> NodeTree:
+        tree = new_tree(graph.name, tree_type)
         tree.description = graph.description.partition("\n")[0]
         declare_interface(tree, graph)
         TreeWriter(tree, graph, self).write()
         return tree
 
-    def image(self, image: Texture | UserImage) -> Any:
+    def image(self, image: Texture | UserImage) -> Image:
         if isinstance(image, UserImage):
             return self.images[image.control]
         return shared(bpy.data.images, image.name, image.name, lambda name: new_image(name, image.generate()))
 
-    def material(self, graph: Graph, name: str) -> Any:
+    def material(self, graph: Graph, name: str) -> Material:
         """A new material. The graph's outputs are named after the Material Output's sockets."""
         material = part(bpy.data.materials.new(name))
         tree = compat.enable_nodes(material)
@@ -171,7 +180,7 @@ class Builder:
         return material
 
 
-def shared_material(graph: Graph, *, blended: bool = False) -> Any:
+def shared_material(graph: Graph, *, blended: bool = False) -> Material:
     """The file's one material for a graph that takes all it needs from attributes."""
 
     def make(name: str) -> Any:
@@ -182,7 +191,7 @@ def shared_material(graph: Graph, *, blended: bool = False) -> Any:
     return shared(bpy.data.materials, graph.name, repr(graph), make)
 
 
-def unlit(material: Any, *, two_sided: bool = False) -> Any:
+def unlit(material: Material, *, two_sided: bool = False) -> Material:
     """Sampling many see-through emitters as lights doubles Cycles' time, for no better picture."""
     material.use_backface_culling = not two_sided
     if hasattr(material, "cycles"):
@@ -190,14 +199,14 @@ def unlit(material: Any, *, two_sided: bool = False) -> Any:
     return material
 
 
-def user_image(tree: Any, control: str) -> Any:
+def user_image(tree: NodeTree | None, control: str) -> Image | None:
     """The image that a generated tree reads for a control, or None where it uses the built-in one."""
-    private = (n.node_tree for n in tree.nodes if n.type == "GROUP" and not Part(n.node_tree).key)
+    private = (n.node_tree for n in compat.nodes_of(tree) if n.type == "GROUP" and not Part(n.node_tree).key)
     nested = (user_image(inner, control) for inner in private if inner is not None)
     return getattr(tree.nodes.get(control), "image", None) or next(filter(None, nested), None)
 
 
-def delete_object(item: Any) -> None:
+def delete_object(item: Object) -> None:
     """Deletes one of our objects when the transaction succeeds. The user's children of it stay where they are."""
 
     def delete() -> None:
@@ -216,7 +225,7 @@ def delete_object(item: Any) -> None:
     on_success(delete)
 
 
-def carrier_mesh() -> Any:
+def carrier_mesh() -> Mesh:
     """Empty, with one material slot, for an object whose modifier makes the geometry."""
 
     def make(name: str) -> Any:

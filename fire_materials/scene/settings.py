@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import Scene
 
 from . import notes
 from .modifiers import ModifierGroup
@@ -17,11 +18,11 @@ class Setting(NamedTuple):
     name: str
     label: str
 
-    def owner(self, scene: Any) -> Any:
+    def owner(self, scene: Scene) -> Any:
         """None where the struct is missing, as `cycles` is while that add-on is off."""
         return getattr(scene, self.section, None)
 
-    def value(self, scene: Any) -> Any:
+    def value(self, scene: Scene) -> Any:
         return getattr(self.owner(scene), self.name, None)
 
 
@@ -45,7 +46,7 @@ class ChangedSettings(Record):
     use_nodes = _Change(None, _CHANGE)
 
 
-def raise_to(scene: Any, setting: Setting, least: Any) -> None:
+def raise_to(scene: Scene, setting: Setting, least: Any) -> None:
     """Raises a number or turns on a switch, never the reverse, and tells the user."""
     before, earlier = setting.value(scene), _change(scene, setting)
     if before is None or before >= least:
@@ -57,15 +58,15 @@ def raise_to(scene: Any, setting: Setting, least: Any) -> None:
     notes.tell(f"Turned on {setting.label}." if is_switch else f"Raised {setting.label} from {before} to {least}.")
 
 
-def _change(scene: Any, setting: Setting) -> dict[str, Any] | None:
+def _change(scene: Scene, setting: Setting) -> dict[str, Any] | None:
     return getattr(ChangedSettings(scene), setting.name)
 
 
-def is_raised(scene: Any, setting: Setting) -> bool:
+def is_raised(scene: Scene, setting: Setting) -> bool:
     return _change(scene, setting) is not None
 
 
-def restore(scene: Any, setting: Setting) -> None:
+def restore(scene: Scene, setting: Setting) -> None:
     """Puts back the user's value, unless they have chosen another since."""
     change = _change(scene, setting)
     if change is not None and setting.value(scene) == change["set"]:
@@ -73,7 +74,7 @@ def restore(scene: Any, setting: Setting) -> None:
     keep(scene, setting)
 
 
-def keep(scene: Any, setting: Setting) -> None:
+def keep(scene: Scene, setting: Setting) -> None:
     """Makes the present value the user's own, for data that will outlive the effects."""
     if is_raised(scene, setting):
         ChangedSettings(scene).update(**{setting.name: None})
@@ -88,7 +89,7 @@ def transparent_layers() -> int:
     return sum(tree.users * ModifierGroup(tree).layers for tree in bpy.data.node_groups)
 
 
-def allow_transparency(scene: Any) -> None:
+def allow_transparency(scene: Scene) -> None:
     """Raises Cycles' limit past `transparent_layers`, with room for duplicates and the user's own."""
     wanted = 1 << (transparent_layers() + 7).bit_length()
     raise_to(scene, TRANSPARENT_BOUNCES, min(MOST_BOUNCES, max(64, wanted)))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import bpy
+from bpy.types import Material, Object, Scene
 from mathutils import Euler, Vector
 
 from .. import compat
@@ -18,7 +19,7 @@ from .parts import Builder
 class Stage:
     """Dresses a scene that is ours to change. Effects adjust the public attributes."""
 
-    def __init__(self, scene: Any) -> None:
+    def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.elevation = math.radians(10)
         self.azimuth = 0.0
@@ -31,9 +32,9 @@ class Stage:
 
     def set_sky(self, color: tuple[float, float, float]) -> None:
         nodes = compat.enable_nodes(self.scene.world).nodes
-        next(node for node in nodes if node.type == "BACKGROUND").inputs[0].default_value = (*color, 1)
+        next(node for node in nodes if node.type == "BACKGROUND").inputs[0].default_value = (*color, 1)  # type: ignore[attr-defined]
 
-    def add_object(self, name: str, data: Any) -> Any:
+    def add_object(self, name: str, data: Any) -> Object:
         made = bpy.data.objects.new(name, data)
         self.scene.collection.objects.link(made)
         return made
@@ -46,7 +47,7 @@ class Stage:
         mesh.materials.append(Builder().material(Graph("Floor", "", (), _floor), "Floor"))
         self.scenery.append(self.add_object("Floor", mesh))
 
-    def add_crate(self) -> Any:
+    def add_crate(self) -> Object:
         """A wooden box on the floor, 1 m across, beside any earlier ones."""
         mesh = bpy.data.meshes.new("Crate")
         corners = [(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (0, 1)]
@@ -96,9 +97,9 @@ def _floor(_: object) -> dict[str, Shader]:
     return {"Surface": shading.mix_shader(ground, shading.transparent(), distant)}
 
 
-def plain_material(name: str, color: tuple[float, float, float], roughness: float) -> Any:
+def plain_material(name: str, color: tuple[float, float, float], roughness: float) -> Material:
     material = bpy.data.materials.new(name)
     shader = next(node for node in compat.enable_nodes(material).nodes if node.type == "BSDF_PRINCIPLED")
-    shader.inputs["Base Color"].default_value = (*color, 1)
-    shader.inputs["Roughness"].default_value = roughness
+    shader.inputs["Base Color"].default_value = (*color, 1)  # type: ignore[attr-defined]
+    shader.inputs["Roughness"].default_value = roughness  # type: ignore[attr-defined]
     return material

@@ -26,7 +26,7 @@ def beside(name: str, meaning: str) -> str:
 
 
 def is_stamped(data: Stampable) -> bool:
-    return KEY in data
+    return KEY in data  # type: ignore[operator]
 
 
 def stamp(data: Stampable) -> None:

@@ -7,7 +7,7 @@ waits for `on_success`.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import bpy
 from bpy.types import ID
@@ -99,6 +99,11 @@ def created(data: D) -> D:
     """Records a new data-block, and returns it."""
     on_failure(lambda: bpy.data.batch_remove([data]))
     return data
+
+
+def copied(data: D) -> D:
+    """A new copy of a data-block."""
+    return created(cast(D, data.copy()))
 
 
 def assign(owner: Any, name: str, value: Any) -> None:

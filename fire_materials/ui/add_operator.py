@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, StringProperty
+from bpy.types import Context
 
 from .. import api
 from ..core import registry
@@ -65,21 +66,21 @@ class FIRE_MATERIALS_OT_add(Operator):
     )
 
     @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
+    def description(cls, context: Context, properties: Any) -> str:
         kind = _kind(properties)
         if properties.is_property_set("preset"):
             return kind.presets().description(properties.preset)
         return kind.buttons[properties.button].tooltip or kind.description
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Leave edit, sculpt or paint mode first")
         return context.mode in ("OBJECT", "POSE")
 
     def _at_cursor(self, kind: type[EffectType]) -> bool:
         return "location" in kind.arguments and not kind.buttons[self.button].on_selection
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         kind, layout = _kind(self), self.layout
         assert layout is not None
         layout.use_property_split = True
@@ -89,7 +90,7 @@ class FIRE_MATERIALS_OT_add(Operator):
         if self._at_cursor(kind):
             layout.prop(self, "location")
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         kind = _kind(self)
         if self.button >= len(kind.buttons):
             raise FireMaterialsError(f"{kind.label} has no add button {self.button}.")

@@ -5,8 +5,10 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context, Event
 
 from ..errors import FireMaterialsError
+from ..scene import current
 from .common import Operator
 
 _LIBRARY = "Fire Materials"
@@ -23,22 +25,22 @@ class FIRE_MATERIALS_OT_write_recipe(Operator):
     filter_glob: StringProperty(default="*.toml;*.json", options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> Any:
         self.filepath = self.filepath or str(Path(bpy.data.filepath or "effects").with_suffix(".toml"))
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def check(self, context: Any) -> bool:
+    def check(self, context: Context) -> bool:
         """Completes the name while the browser is open, so that its overwrite warning is about the right file."""
         if not Path(self.filepath).name or self.filepath.lower().endswith((".toml", ".json", "/", "\\")):
             return False
         self.filepath += ".toml"
         return True
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         from ..batch import capture
 
-        return capture.write(context.scene, Path(bpy.path.abspath(self.filepath)))
+        return capture.write(current.scene(), Path(bpy.path.abspath(self.filepath)))
 
 
 class FIRE_MATERIALS_OT_build_library(Operator):
@@ -55,7 +57,7 @@ class FIRE_MATERIALS_OT_build_library(Operator):
     _build: Any = None
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("The library is being built")
         return cls._build is None or not cls._build.is_running
 
@@ -65,13 +67,13 @@ class FIRE_MATERIALS_OT_build_library(Operator):
         usual = Path(bpy.utils.user_resource("DATAFILES"), "fire_materials", "library")
         type(self)._build = LibraryBuild(Path(bpy.path.abspath(self.directory) or usual).absolute())
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> Any:
         self._start()
         self._timer = context.window_manager.event_timer_add(0.25, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Any, event: Any) -> Any:
+    def modal(self, context: Context, event: Event) -> Any:
         if self._build.is_running:
             if event.type == "TIMER":
                 context.workspace.status_text_set(f"Building the Fire Materials library. {self._build.progress()}")
@@ -80,16 +82,16 @@ class FIRE_MATERIALS_OT_build_library(Operator):
         self._started = True
         return self.execute(context) | {"PASS_THROUGH"}
 
-    def cancel(self, context: Any) -> None:
+    def cancel(self, context: Context) -> None:
         self._build.stop()
         self._end_modal(context)
 
-    def _end_modal(self, context: Any) -> None:
+    def _end_modal(self, context: Context) -> None:
         context.window_manager.event_timer_remove(self._timer)
         if context.workspace:
             context.workspace.status_text_set(None)
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         if not getattr(self, "_started", False):
             self._start()
         failures = self._build.finish()

@@ -4,21 +4,23 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.types import Context, Scene
 
 from .. import api, compat
 from ..core import pictures
 from ..core.effect import Effect
+from ..scene import current
 from .add_operator import preset_items
 from .common import Browsing, EnumItems, OnEffect, Operator, aimed, button, effect_of, offer
 
 
-def active_strip(context: Any) -> Any:
+def active_strip(context: Context) -> Any:
     """None unless it can take a burn."""
     strip = getattr(compat.sequencer_scene(context).sequence_editor, "active_strip", None)
     return strip if compat.STRIP_MODIFIERS and strip and strip.type != "SOUND" else None
 
 
-def _presets(operator: Any, context: Any) -> EnumItems:
+def _presets(operator: Any, context: Context) -> EnumItems:
     return preset_items(pictures.main_type())
 
 
@@ -31,11 +33,11 @@ class FIRE_MATERIALS_OT_burn_strip(Operator):
     preset: EnumProperty(name="Preset", description="The look to start from", items=_presets)
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Needs Blender 5, and an active strip with a picture")
         return active_strip(context) is not None
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         strip = active_strip(context)
         with context.temp_override(scene=strip.id_data):
             return api.add(pictures.main_type().type, self.preset, strip=strip, transparent=True).notes
@@ -51,11 +53,11 @@ class FIRE_MATERIALS_OT_reveal_movie(Browsing, OnEffect, Operator):
     filepath: StringProperty(subtype="FILE_PATH")
     filter_movie: BoolProperty(default=True, options={"HIDDEN"})
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         effect_of(self, context)["reveal"] = self.filepath
 
 
-def _other_scenes(_: Any, context: Any) -> EnumItems:
+def _other_scenes(_: Any, context: Context) -> EnumItems:
     return offer("scenes", [(other.name, other.name, "") for other in bpy.data.scenes if other != context.scene])
 
 
@@ -68,7 +70,7 @@ class FIRE_MATERIALS_OT_reveal_scene(OnEffect, Operator):
 
     scene: EnumProperty(name="Scene", items=_other_scenes)
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         effect_of(self, context)["reveal"] = {"scene": self.scene}
 
 
@@ -79,7 +81,7 @@ def draw_reveal_buttons(layout: Any, burn: Effect[Any]) -> None:
         aimed(row.operator_menu_enum("fire_materials.reveal_scene", "scene", icon="SCENE_DATA"), burn)
 
 
-def dropped_burn(scene: Any) -> Any:
+def dropped_burn(scene: Scene) -> Any:
     return pictures.main_type().dropped_in(scene)
 
 
@@ -91,8 +93,8 @@ class FIRE_MATERIALS_OT_adopt_burn(Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
-        return dropped_burn(context.scene) is not None
+    def poll(cls, context: Context) -> bool:
+        return dropped_burn(current.scene()) is not None
 
-    def run(self, context: Any) -> None:
-        pictures.main_type().adopt(dropped_burn(context.scene))
+    def run(self, context: Context) -> None:
+        pictures.main_type().adopt(dropped_burn(current.scene()))

@@ -1,9 +1,10 @@
 """What the operators and panels share."""
 
-from typing import Any
+from typing import Any, cast
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context, Event, Scene
 
 from ..core import finding
 from ..core.contract import EffectType
@@ -26,10 +27,10 @@ def offer(key: object, items: EnumItems) -> EnumItems:
     return _offered[key]
 
 
-def current_effects(context: Any) -> list[Effect[Any]]:
+def current_effects(context: Context | None) -> list[Effect[Any]]:
     """Those of the active object, then those of the scene itself."""
     active = context.view_layer.objects.active
-    found = ([] if active is None else finding.on_object(active)) + finding.on_scene_itself(context.scene)
+    found = ([] if active is None else finding.on_object(active)) + finding.on_scene_itself(cast(Scene, context.scene))
     return list(map(handle_on, found))
 
 
@@ -49,7 +50,7 @@ def about(layout: Any, effect: Effect[Any]) -> Any:
     return layout
 
 
-def drawn_effect(context: Any) -> Effect[Any]:
+def drawn_effect(context: Context | None) -> Effect[Any]:
     """The effect whose layout a menu was opened from."""
     return _current(context, getattr(context, EFFECT_TYPE, ""), getattr(context, EFFECT_NAME, ""))
 
@@ -70,10 +71,10 @@ class Operator(bpy.types.Operator):
 
     bl_options = {"REGISTER", "UNDO"}
 
-    def run(self, context: Any) -> list[str] | None:
+    def run(self, context: Context) -> list[str] | None:
         raise NotImplementedError
 
-    def execute(self, context: Any) -> Any:
+    def execute(self, context: Context) -> Any:
         try:
             notes = self.run(context)
         except FireMaterialsError as error:
@@ -93,17 +94,17 @@ class OnEffect:
     effect_name: StringProperty(options={"HIDDEN", "SKIP_SAVE"})
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("The active object has no Fire Materials effect")  # type: ignore[attr-defined]
         # Blender polls every button on each redraw, and one in an effect's layout needs no search.
         return hasattr(context, EFFECT_TYPE) or bool(current_effects(context))
 
 
-def effect_of(operator: Any, context: Any) -> Effect[Any]:
+def effect_of(operator: Any, context: Context) -> Effect[Any]:
     return _current(context, operator.effect_type, operator.effect_name)
 
 
-def _current(context: Any, effect_type: str, name: str) -> Effect[Any]:
+def _current(context: Context | None, effect_type: str, name: str) -> Effect[Any]:
     for effect in current_effects(context):
         if effect_type in ("", effect.type) and name in ("", effect.name):
             return effect
@@ -115,6 +116,6 @@ class Browsing:
 
     filter_folder: BoolProperty(default=True, options={"HIDDEN"})
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        context.window_manager.fileselect_add(self)
+    def invoke(self, context: Context, event: Event) -> Any:
+        context.window_manager.fileselect_add(self)  # type: ignore[arg-type]
         return {"RUNNING_MODAL"}

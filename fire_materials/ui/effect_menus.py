@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 from bpy.props import IntProperty
+from bpy.types import Context
 
 from ..core import finding
 from ..errors import FireMaterialsError
@@ -21,7 +22,7 @@ class FIRE_MATERIALS_MT_presets(bpy.types.Menu):
 
     bl_label = "Presets"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context | None) -> None:
         effect = drawn_effect(context)
         for name, label, _, icon, _ in preset_items(type(effect.built)):
             picture = {"icon_value" if isinstance(icon, int) else "icon": icon}
@@ -31,7 +32,7 @@ class FIRE_MATERIALS_MT_presets(bpy.types.Menu):
 class FIRE_MATERIALS_MT_choices(bpy.types.Menu):
     bl_label = "Choices"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context | None) -> None:
         effect = drawn_effect(context)
         control: Any = effect.built.controls.named(getattr(context, CONTROL))
         for name in control.choices:
@@ -44,10 +45,10 @@ class FIRE_MATERIALS_MT_in_scene(bpy.types.Menu):
 
     bl_label = "In This Scene"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context | None) -> None:
         layout: Any = self.layout
         on_objects = [
-            (number, effect) for number, effect in enumerate(finding.in_scene(context.scene)) if effect.object
+            (number, effect) for number, effect in enumerate(finding.in_scene(current.scene())) if effect.object
         ]
         for number, effect in on_objects:
             layout.operator("fire_materials.select", text=title(effect), translate=False).number = number
@@ -65,11 +66,11 @@ class FIRE_MATERIALS_OT_select(Operator):
     number: IntProperty(min=0, options={"HIDDEN"})
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         cls.poll_message_set("Go to Object Mode first")
         return context.mode == "OBJECT"
 
-    def run(self, context: Any) -> None:
-        chosen = list(finding.in_scene(context.scene))[self.number : self.number + 1]
+    def run(self, context: Context) -> None:
+        chosen = list(finding.in_scene(current.scene()))[self.number : self.number + 1]
         if not chosen or not current.activate(chosen[0].object):
             raise FireMaterialsError("That effect is not in this view layer.")

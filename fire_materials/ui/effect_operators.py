@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.types import Context, Event
 
 from ..core import finding
 from ..core.checks import Check
@@ -19,7 +20,7 @@ class FIRE_MATERIALS_OT_remove(OnEffect, Operator):
     bl_idname = "fire_materials.remove"
     bl_label = "Remove Fire Effect"
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         effect = effect_of(self, context)
         effect.remove()
         return effect.notes
@@ -31,7 +32,7 @@ class FIRE_MATERIALS_OT_make_unique(OnEffect, Operator):
     bl_idname = "fire_materials.make_unique"
     bl_label = "Make Fire Effect Unique"
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         effect_of(self, context).make_unique()
 
 
@@ -41,12 +42,12 @@ class FIRE_MATERIALS_OT_copy_to_selected(OnEffect, Operator):
     bl_idname = "fire_materials.copy_to_selected"
     bl_label = "Copy Fire Settings to Selected"
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         source = effect_of(self, context)
         selected = {effect for item in context.view_layer.objects.selected for effect in finding.on_object(item)}
         others = [handle_on(effect) for effect in selected if effect.type == source.type and effect != source.built]
         if not others:
-            raise FireMaterialsError(f"Select another {source.label} as well.")
+            raise FireMaterialsError(f"Select another {source.built.label} as well.")
         with atomic():
             for other in others:
                 other.copy_from(source)
@@ -57,10 +58,10 @@ class _OnControl(OnEffect):
     control: StringProperty(options={"HIDDEN"})
 
     @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
+    def description(cls, context: Context, properties: Any) -> str:
         return effect_of(properties, context).built.controls.named(properties.control).tooltip
 
-    def set_control(self, context: Any, value: Any) -> list[str]:
+    def set_control(self, context: Context, value: Any) -> list[str]:
         effect = effect_of(self, context)
         effect[self.control] = value
         return effect.notes
@@ -75,11 +76,11 @@ class FIRE_MATERIALS_OT_set_option(_OnControl, Operator):
 
     value: StringProperty(options={"HIDDEN"})
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         return self.set_control(context, self.value)
 
 
-def _images(operator: Any, context: Any) -> EnumItems:
+def _images(operator: Any, context: Context) -> EnumItems:
     usable = [image for image in bpy.data.images if image.type in ("IMAGE", "UV_TEST")]
     return offer("images", [(image.name_full, image.name_full, "") for image in usable])
 
@@ -94,11 +95,11 @@ class FIRE_MATERIALS_OT_pick_image(_OnControl, Operator):
 
     image: EnumProperty(name="Image", items=_images)
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> Any:
         context.window_manager.invoke_search_popup(self)
         return {"RUNNING_MODAL"}
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         return self.set_control(context, next((i for i in bpy.data.images if i.name_full == self.image), None))
 
 
@@ -112,7 +113,7 @@ class FIRE_MATERIALS_OT_open_image(Browsing, _OnControl, Operator):
     filepath: StringProperty(subtype="FILE_PATH")
     filter_image: BoolProperty(default=True, options={"HIDDEN"})
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         return self.set_control(context, self.filepath)
 
 
@@ -126,11 +127,11 @@ class FIRE_MATERIALS_OT_act(OnEffect, Operator):
     method: StringProperty(options={"HIDDEN"})
 
     @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
+    def description(cls, context: Context, properties: Any) -> str:
         action = effect_of(properties, context).actions.get(properties.method)
         return action.tooltip if action else ""
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         effect = effect_of(self, context)
         if self.method not in effect.actions:
             raise unknown("action", self.method, effect.actions)
@@ -138,7 +139,7 @@ class FIRE_MATERIALS_OT_act(OnEffect, Operator):
         return effect.notes
 
 
-def view_shading(context: Any) -> Any:
+def view_shading(context: Context) -> Any:
     return getattr(context.space_data, "shading", None)
 
 
@@ -159,10 +160,10 @@ class FIRE_MATERIALS_OT_fix(Operator):
     check: StringProperty(options={"HIDDEN"})
 
     @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
+    def description(cls, context: Context, properties: Any) -> str:
         return _check(properties.check).tooltip
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         check = _check(self.check)
         if check.fails(context.scene, view_shading(context)):
             check.fix(context.scene, view_shading(context))

@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context
 
 from ..scene import current
 from .common import Browsing, OnEffect, Operator, about, button, current_effects, effect_of
@@ -44,7 +45,7 @@ class FIRE_MATERIALS_OT_export_flipbook(Browsing, OnEffect, Operator):
     padding: IntProperty(name="Padding", default=2, min=0, description="Empty pixels inside each side of a cell")
     motion_vectors: BoolProperty(name="Motion Vectors", description="Also write how the picture moves between frames")
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout: Any = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         for name in ("arrangement", "format", "playback", "alpha", "size", "padding", "motion_vectors"):
@@ -52,7 +53,7 @@ class FIRE_MATERIALS_OT_export_flipbook(Browsing, OnEffect, Operator):
         for name in ("frames", "seconds"):
             layout.prop(self, name, text=name.title() if getattr(self, name) else f"{name.title()}: Auto")
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         from .. import export
 
         settings = {name: getattr(self, name) for name in ("format", "playback", "alpha", "padding", "motion_vectors")}
@@ -70,7 +71,7 @@ class FIRE_MATERIALS_OT_export_godot(Browsing, OnEffect, Operator):
 
     directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN"})
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         from .. import export
 
         return _summary(export.godot(effect_of(self, context), bpy.path.abspath(self.directory)))
@@ -85,7 +86,7 @@ class FIRE_MATERIALS_OT_add_flipbook_card(Browsing, Operator):
     filepath: StringProperty(subtype="FILE_PATH", options={"HIDDEN"})
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         from .. import export
 
         card = export.card(bpy.path.abspath(self.filepath), location=context.scene.cursor.location)
@@ -97,7 +98,7 @@ class FIRE_MATERIALS_PT_export(Sidebar):
     bl_label = "Game Engines"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout: Any = self.layout
         from ..export import TARGETS
 

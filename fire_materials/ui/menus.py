@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+from bpy.types import Context
 
 from ..core import registry
 from .common import about, button, current_effects, is_on_objects, title
@@ -12,7 +13,7 @@ from .panels import add_button
 class FIRE_MATERIALS_MT_add(bpy.types.Menu):
     bl_label = "Fire"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context | None) -> None:
         for kind in registry.types().values():
             for index in range(len(kind.buttons)):
                 add_button(self.layout, kind, index)
@@ -25,7 +26,7 @@ class FIRE_MATERIALS_MT_add(bpy.types.Menu):
 class FIRE_MATERIALS_MT_effect(bpy.types.Menu):
     bl_label = "Fire Effect"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context | None) -> None:
         layout: Any = self.layout
         layout.operator_context = "INVOKE_DEFAULT"
         for effect in current_effects(context):
@@ -41,13 +42,13 @@ class FIRE_MATERIALS_MT_effect(bpy.types.Menu):
         layout.menu("FIRE_MATERIALS_MT_in_scene")
 
 
-def in_add_menu(menu: Any, context: Any) -> None:
+def in_add_menu(menu: Any, context: Context) -> None:
     menu.layout.menu("FIRE_MATERIALS_MT_add", icon="OUTLINER_OB_VOLUME")
 
 
-def in_export_menu(menu: Any, context: Any) -> None:
+def in_export_menu(menu: Any, context: Context) -> None:
     menu.layout.operator("fire_materials.write_recipe", text="Fire Recipe (.toml)")
 
 
-def in_object_menu(menu: Any, context: Any) -> None:
+def in_object_menu(menu: Any, context: Context) -> None:
     menu.layout.menu("FIRE_MATERIALS_MT_effect")

@@ -3,11 +3,12 @@
 from typing import Any
 
 import bpy
+from bpy.types import Context, Scene
 
 from ..core import finding, pictures, registry
 from ..core.contract import EffectType
 from ..core.effect import Effect, handle_on
-from ..scene import stamps
+from ..scene import current, stamps
 from .add_operator import preset_items
 from .burn_operators import active_strip, draw_reveal_buttons, dropped_burn
 from .common import about, current_effects, is_on_objects, title
@@ -32,7 +33,7 @@ class Sidebar(bpy.types.Panel):
 class FIRE_MATERIALS_PT_add(Sidebar):
     bl_label = "Add"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout: Any = self.layout
         for number, kind in enumerate(registry.types().values()):
             header, body = layout.panel(f"fire_materials_add_{kind.type}", default_closed=number > 0)
@@ -56,10 +57,10 @@ class FIRE_MATERIALS_PT_check(Sidebar):
     bl_label = "Scene Check"
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return any(tree.users and stamps.is_stamped(tree) for tree in bpy.data.node_groups)
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout: Any = self.layout
         failing = {
             key: check for key, check in finding.checks().items() if check.fails(context.scene, view_shading(context))
@@ -75,12 +76,12 @@ class FIRE_MATERIALS_PT_check(Sidebar):
 class FIRE_MATERIALS_PT_effect(Sidebar):
     bl_label = "Effect"
 
-    def draw_header_preset(self, context: Any) -> None:
+    def draw_header_preset(self, context: Context) -> None:
         layout: Any = self.layout
         layout.emboss = "NONE"
         layout.menu("FIRE_MATERIALS_MT_in_scene", text="", icon="VIEWZOOM")
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout: Any = self.layout
         effects = current_effects(context)
         on_scene = [effect for effect in effects if not is_on_objects(effect)]
@@ -106,13 +107,13 @@ class FIRE_MATERIALS_PT_batch(Sidebar):
     bl_label = "Library and Recipes"
     bl_options = {"DEFAULT_CLOSED"}
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout: Any = self.layout
         layout.operator("fire_materials.build_library", icon="ASSET_MANAGER")
         layout.operator("fire_materials.write_recipe", icon="FILE_TEXT")
 
 
-def _burns(scene: Any) -> list[Any]:
+def _burns(scene: Scene) -> list[Any]:
     return list(map(handle_on, pictures.main_type().on_scene(scene)))
 
 
@@ -121,13 +122,13 @@ class FIRE_MATERIALS_PT_compositor(Sidebar):
     bl_label = "Burn"
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return getattr(context.space_data, "tree_type", "CompositorNodeTree") == "CompositorNodeTree"
 
-    def draw(self, context: Any) -> None:
-        if burns := [burn for burn in _burns(context.scene) if burn.built.node]:
+    def draw(self, context: Context) -> None:
+        if burns := [burn for burn in _burns(current.scene()) if burn.built.node]:
             draw_effects(self.layout, burns)
-        elif dropped_burn(context.scene):
+        elif dropped_burn(current.scene()):
             layout: Any = self.layout
             layout.operator("fire_materials.adopt_burn")
         else:
@@ -139,10 +140,10 @@ class FIRE_MATERIALS_PT_sequencer(Sidebar):
     bl_label = "Burn"
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         return active_strip(context) is not None
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout: Any = self.layout
         strip = active_strip(context)
         # The sequencer may be editing another scene than the window's.

@@ -1,6 +1,7 @@
 """What each release stored opens whole, and all that is stored is declared."""
 
 import json
+import runpy
 
 import bpy
 import pytest
@@ -105,3 +106,9 @@ def test_a_migration_applies_on_reading_and_is_kept_by_an_edit(monkeypatch, tmp_
     assert (fire.preset, fire.object[stamps.KEY]["format"]) == ("wick", 1)
     stamps.Carrier(fire.object).type = "toon_fire"
     assert fire.object[stamps.KEY].to_dict() == {"format": 2, "type": "toon_fire", "preset": "wick"}
+
+
+def test_the_docs_list_all_that_is_declared():
+    pages = runpy.run_path(studio.ROOT / "scripts" / "update_docs.py")["pages"]()
+    assert "`radius_before_toon`" in pages[studio.ROOT / "docs" / "stored-data.md"]
+    assert [page.name for page, text in pages.items() if page.read_text(encoding="utf-8") != text] == []

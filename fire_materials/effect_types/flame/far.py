@@ -6,6 +6,8 @@ which point the extra layers have faded to nothing. Drivers keep it equal to the
 
 from typing import Any
 
+from bpy.types import Material
+
 from ...elements.cards.drawing import ON_HULL
 from ...elements.fires.material import FireMaterial
 from ...scene import drivers, parts
@@ -15,8 +17,8 @@ from .controls import FlameControls
 _BACKGROUND = {"detail": "background"}
 
 
-def create(near: FireMaterial) -> Any:
-    far = FireMaterial(parts.part(near.data.copy()))
+def create(near: FireMaterial) -> Material:
+    far = FireMaterial(parts.copy_as_part(near.data))
     assert near.controls_node and far.controls_node
     far.data.name = f"{near.data.name} Far"
     far.data.node_tree.animation_data_clear()
@@ -37,7 +39,7 @@ def _follow(owner: Any, name: str, near: FireMaterial, path: str) -> None:
         drivers.drive(owner, name, "value", {"value": source}, index)
 
 
-def is_stale(far: Any, near: FireMaterial) -> bool:
+def is_stale(far: Material, near: FireMaterial) -> bool:
     """Drivers cannot follow a stop that was added or deleted, or a change of interpolation."""
     ramps = [material.ramp.color_ramp for material in (FireMaterial(far), near) if material.ramp]
     return len({(len(ramp.elements), ramp.interpolation) for ramp in ramps}) > 1

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from bpy.types import Mesh
 
 from ...textures.fields import Array
 
@@ -13,15 +14,15 @@ def read(collection: Any, name: str, width: int = 1, dtype: str = "f") -> Array:
     return values.reshape(-1, width) if width > 1 else values
 
 
-def positions(mesh: Any) -> Array:
-    return read(mesh.attributes["position"].data, "vector", 3)
+def positions(mesh: Mesh) -> Array:
+    return read(mesh.attributes["position"].data, "vector", 3)  # type: ignore[attr-defined]
 
 
-def corner_vertices(mesh: Any) -> Array:
-    return read(mesh.attributes[".corner_vert"].data, "value", dtype="i")
+def corner_vertices(mesh: Mesh) -> Array:
+    return read(mesh.attributes[".corner_vert"].data, "value", dtype="i")  # type: ignore[attr-defined]
 
 
-def triangle_corners(mesh: Any) -> Array:
+def triangle_corners(mesh: Mesh) -> Array:
     return read(mesh.loop_triangles, "loops", 3, "i")
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from bpy.types import Image, Object
+
 from ...core.placement import OBJECT_ARGUMENTS, Placement
 from ...errors import FireMaterialsError
 from ...scene import stamps
@@ -28,11 +30,11 @@ def not_in_edit_mode(*objects: Any) -> None:
             raise FireMaterialsError(f"{item.name!r} is in edit mode. Leave it first.")
 
 
-def not_an_effect(item: Any) -> None:
+def not_an_effect(item: Object) -> None:
     if stamps.is_stamped(item):
         raise FireMaterialsError(f"{item.name!r} is a stack or another effect already.")
 
 
-def no_image_on_a_model(image: Any) -> None:
+def no_image_on_a_model(image: Image | None) -> None:
     if image is not None:
         raise FireMaterialsError("A stack is cut by an image or baked from a model, not both.")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self
 
 import bpy
+from bpy.types import Object
 
 from ...core.abilities import AddButton, AssetForm, Reach, Whereabouts
 from ...core.contract import EffectType
@@ -45,7 +46,7 @@ class LayeredPlanes(EffectType):
     # An asset cannot raise the scene's limit on transparent bounces, past which Cycles draws the holes black.
     asset = AssetForm(adjust=lambda values: {"layers": min(values["layers"], _USUAL_BOUNCES)})
 
-    def __init__(self, carrier: Any) -> None:
+    def __init__(self, carrier: Object) -> None:
         super().__init__(carrier)
         self._added_with: list[LayeredPlanes] = []
 
@@ -74,7 +75,7 @@ class LayeredPlanes(EffectType):
         return effect
 
     @classmethod
-    def _on(cls, carrier: Any, base: Base, values: dict[str, Any]) -> Self:
+    def _on(cls, carrier: Object, base: Base, values: dict[str, Any]) -> Self:
         Stack.attach(carrier, base, **{n: values[n] for n in ("pattern", "image", "resolution")})
         Carrier(carrier).type = cls.type
         effect = cls(carrier)

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import bpy
+from bpy.types import Mesh, Object
 
 from ...errors import FireMaterialsError
 from ...scene import current, parts
@@ -46,14 +47,14 @@ def read_uvs(stack: Stack) -> None:
         stack.set_inputs(uv_map=uv_map.name if uv_map and any(span) else "", uv_span=span)
 
 
-def bake(models: Sequence[Any], values: Mapping[str, Any]) -> "Baked":
+def bake(models: Sequence[Object], values: Mapping[str, Any]) -> "Baked":
     from .bake import atlas
 
     checks.not_in_edit_mode(*models)
     return atlas.bake(models, values["layers"], int(values["resolution"]), sliced=values["bake"] == "slices")
 
 
-def outline_mesh(baked: "Baked", name: str) -> Any:
+def outline_mesh(baked: "Baked", name: str) -> Mesh:
     mesh = parts.part(bpy.data.meshes.new(f"{name} Layers"))
     mesh.from_pydata(baked.outline, [], [(0, 1, 2, 3)])
     mesh.uv_layers.new(name=geometry.UV).uv.foreach_set("vector", [0, 0, 1, 0, 1, 1, 0, 1])

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
+from bpy.types import Image
 
+from ... import compat
 from ...errors import FireMaterialsError
 from ...scene import parts
 from ...textures import cut_outs, fields, png
@@ -21,7 +23,7 @@ class Maps(NamedTuple):
     has_color: bool = False
 
 
-def pack(name: str, pixels: Array, *, is_data: bool) -> Any:
+def pack(name: str, pixels: Array, *, is_data: bool) -> Image:
     encoded = png.encode(pixels)
     image: Any = parts.part(bpy.data.images.new(name, 1, 1, alpha=not is_data, is_data=is_data))
     image.pack(data=encoded, data_len=len(encoded))
@@ -30,7 +32,7 @@ def pack(name: str, pixels: Array, *, is_data: bool) -> Any:
     return image
 
 
-def pack_color(name: str, pixels: Array, widths: list[float]) -> Any:
+def pack_color(name: str, pixels: Array, widths: list[float]) -> Image:
     """`widths` are those of `bar_widths`."""
     image = pack(f"{name} Color", pixels, is_data=False)
     ColorMap(image).update(bar_widths=widths, size=pixels.shape[1::-1])
@@ -47,7 +49,7 @@ def color_bytes(color: Array, field: Array) -> Array:
     return np.dstack([fields.to_bytes(color), fields.to_bytes(field)])
 
 
-def _pack_map(cut_out: cut_outs.CutOut, role: str, name: str) -> Any:
+def _pack_map(cut_out: cut_outs.CutOut, role: str, name: str) -> Image:
     if role == "color":
         return pack_color(name, color_bytes(cut_out.color, cut_out.field), bar_widths(cut_out.field))
     return pack(f"{name} {role.title()}", fields.normal_bytes(getattr(cut_out, role)), is_data=True)
@@ -58,14 +60,14 @@ def of_pattern(pattern: str) -> Maps:
     cut_out = cache(lambda: cut_outs.pattern(pattern))
     name = f"Layers {pattern.title()}"
 
-    def shared(role: str) -> Any:
+    def shared(role: str) -> Image:
         key = f"{name} {role.title()}"
         return parts.shared(bpy.data.images, key, key, lambda _: _pack_map(cut_out(), role, name))
 
     return Maps(Images(*map(shared, Images._fields)))
 
 
-def of_image(image: Any) -> Maps:
+def of_image(image: Image) -> Maps:
     """The user's image stays as it is."""
     pixels = read_pixels(image)
     rgb, alpha = pixels[..., :3], pixels[..., 3]
@@ -83,8 +85,8 @@ def of_image(image: Any) -> Maps:
     return Maps(Images(*(_pack_map(cut_out, role, image.name) for role in Images._fields)), has_color)
 
 
-def read_pixels(image: Any) -> Array:
-    width, height = image.size
+def read_pixels(image: Image) -> Array:
+    width, height = compat.size_of(image)
     if not 0 < max(width, height) <= LARGEST_IMAGE:
         raise FireMaterialsError(
             f"The image {image.name!r} is {width} by {height} pixels. A cut-out needs 1 to {LARGEST_IMAGE} a side."

@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any, NamedTuple
 
+from bpy.types import Material
+
 from ...graph import shading
 from ...graph.groups import Graph, group
 from ...graph.maths import dot, floor, length, maximum, minimum, mix, mix_color, mix_vector, normalize, remap
@@ -130,7 +132,7 @@ def _graph() -> Graph:
     return Graph("Layered Planes", "", (), body)
 
 
-def build(graph: Graph, images: Images, name: str) -> Any:
+def build(graph: Graph, images: Images, name: str) -> Material:
     material = parts.Builder(images._asdict()).material(graph, name)
     # Dithered is EEVEE's method that sorts by depth, and an alpha of 0 or 1 gives it no grain.
     material.surface_render_method = "DITHERED"
@@ -138,7 +140,7 @@ def build(graph: Graph, images: Images, name: str) -> Any:
     return material
 
 
-def create(images: Images, name: str) -> Any:
+def create(images: Images, name: str) -> Material:
     material = build(_graph(), images, name)
     material.displacement_method = "DISPLACEMENT"
     if hasattr(material, "cycles"):
@@ -147,13 +149,13 @@ def create(images: Images, name: str) -> Any:
     return material
 
 
-def images_of(material: Any) -> Images | None:
+def images_of(material: Material) -> Images | None:
     """None once the user has deleted one of the image nodes."""
     found = Images(*(parts.user_image(material.node_tree, name) for name in Images._fields))
     return found if all(found) else None
 
 
-def set_images(material: Any, images: Images) -> None:
+def set_images(material: Material, images: Images) -> None:
     for node in material.node_tree.nodes:
         # Several nodes read the colour image, and Blender numbers their names.
         if node.type == "TEX_IMAGE" and (name := node.name.partition(".")[0]) in Images._fields:

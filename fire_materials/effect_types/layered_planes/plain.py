@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Mesh, Object
 
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
@@ -25,7 +26,7 @@ _ROLES = ("faces", "walls", "frame")
 _BACK_DISTANCE = 0.02
 
 
-def stand_in(stack: Stack) -> Any:
+def stand_in(stack: Stack) -> Object:
     """Makes the plain object beside the stack, and hides that."""
     carrier = stack.carrier
     checks.not_in_edit_mode(carrier)
@@ -39,7 +40,7 @@ def stand_in(stack: Stack) -> Any:
     return made
 
 
-def _convert(stack: Any, images: material.Images, gap: float, name: str) -> Any:
+def _convert(stack: Any, images: material.Images, gap: float, name: str) -> Mesh:
     """`stack` is an evaluated mesh. `gap` is the distance between its layers."""
     vertices, starts = arrays.corner_vertices(stack), arrays.read(stack.polygons, "loop_start", dtype="i")
     sizes = np.diff(starts, append=len(vertices))
@@ -65,7 +66,7 @@ def _convert(stack: Any, images: material.Images, gap: float, name: str) -> Any:
     mesh.polygons.add(len(sizes))
     mesh.polygons.foreach_set("loop_start", starts.astype("i"))
     mesh.update(calc_edges=True)
-    mesh.normals_split_custom_set(np.vstack([normals, -normals[backs]]))
+    mesh.normals_split_custom_set(np.vstack([normals, -normals[backs]]))  # type: ignore[arg-type]
 
     front_uv, back_uv = (arrays.read(stack.attributes[uv].data, "vector", 2) for uv in (geometry.UV, geometry.BACK_UV))
     mesh.uv_layers.new(name=geometry.UV).uv.foreach_set("vector", np.vstack([front_uv, back_uv[backs]]).ravel())
@@ -73,7 +74,7 @@ def _convert(stack: Any, images: material.Images, gap: float, name: str) -> Any:
     colors = np.ones((len(mesh.loops), 4), "f")
     colors[:, :3] = np.concatenate([np.where(is_layer, shade[:, 0], 1), shade[backs, 1]])[:, None]
     colors[:, 3] = cutoff / np.maximum(np.concatenate([cut[:, 0], cut[backs, 0]]), cutoff)
-    mesh.color_attributes.new(_VERTEX_COLOR, "FLOAT_COLOR", "CORNER").data.foreach_set("color", colors.ravel())
+    mesh.color_attributes.new(_VERTEX_COLOR, "FLOAT_COLOR", "CORNER").data.foreach_set("color", colors.ravel())  # type: ignore[attr-defined]
     mesh.color_attributes.active_color_index = mesh.color_attributes.render_color_index = 0
 
     is_wall = (np.concatenate([cut[:, 1], cut[backs, 2]]) < 0.5) & (images.walls != images.faces)
@@ -84,7 +85,7 @@ def _convert(stack: Any, images: material.Images, gap: float, name: str) -> Any:
     for role in (_ROLES[number] for number in present):
         made = material.build(_graph(role, cutoff, tint, finish), images, f"{name} {role.title()}")
         made.use_backface_culling = True
-        made.diffuse_color = (*tint, 1)
+        made.diffuse_color = (*tint, 1)  # type: ignore[assignment]
         stamps.erase(made)
         mesh.materials.append(made)
     return mesh

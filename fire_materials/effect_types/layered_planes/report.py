@@ -1,9 +1,10 @@
 """What a stack costs, and from where it stops looking solid."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
+from bpy.types import Mesh, Object
 
 from ...errors import FireMaterialsError
 from .geometry import Base
@@ -19,8 +20,8 @@ class Report(NamedTuple):
     """Degrees above the surface, below which one can see between the layers of a typical bar."""
 
 
-def evaluated_mesh(carrier: Any) -> Any:
-    return carrier.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+def evaluated_mesh(carrier: Object) -> Mesh:
+    return carrier.evaluated_get(bpy.context.evaluated_depsgraph_get()).data  # type: ignore[return-value]
 
 
 def gap(stack: Stack) -> float:

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import bpy
+from bpy.types import Object
 from mathutils import Vector
 
 from ...errors import FireMaterialsError
@@ -20,7 +21,7 @@ _PROPERTY = stamps.beside(
 _PATH = f'["{_PROPERTY}"]'
 
 
-def among(target: Sequence[Any]) -> list[Any]:
+def among(target: Sequence[Object]) -> list[Object]:
     """Largest first. Objects that never render, such as cutters, are left out."""
     if not target:
         raise FireMaterialsError("bake needs a target: the model to bake.")
@@ -31,7 +32,7 @@ def among(target: Sequence[Any]) -> list[Any]:
     return sorted(shown, key=lambda item: -item.dimensions.length)
 
 
-def remember(carrier: Any, hidden: Mapping[Any, int]) -> None:
+def remember(carrier: Object, hidden: Mapping[Any, int]) -> None:
     """`hidden` has each source, with what `hiding.hide` returned for it."""
     carrier[_PROPERTY] = 0
     curve = carrier.driver_add(_PATH)
@@ -42,7 +43,7 @@ def remember(carrier: Any, hidden: Mapping[Any, int]) -> None:
         variable.targets[0].id, variable.targets[0].data_path = source, "pass_index"
 
 
-def release(carrier: Any) -> None:
+def release(carrier: Object) -> None:
     """Shows what was hidden for this stack, unless a duplicate of it still stands in."""
     hidden = recall(carrier)
     for duplicate in bpy.data.objects if hidden else ():
@@ -52,14 +53,14 @@ def release(carrier: Any) -> None:
         hiding.show(source, how)
 
 
-def recall(carrier: Any) -> dict[Any, int]:
+def recall(carrier: Object) -> dict[Any, int]:
     """What `remember` was given, less the objects deleted since."""
     curve = carrier.animation_data and carrier.animation_data.drivers.find(_PATH)
     variables = curve.driver.variables if curve else ()
     return {v.targets[0].id: int(v.name[-1]) for v in variables if v.targets[0].id is not None}
 
 
-def is_centred_on(item: Any, models: list[Any]) -> bool:
+def is_centred_on(item: Object, models: list[Object]) -> bool:
     to_local = item.matrix_basis.inverted_safe()
     corners = [to_local @ model.matrix_world @ Vector(corner) for model in models for corner in model.bound_box]
     return all(abs(min(axis) + max(axis)) <= (max(axis) - min(axis)) / 1000 for axis in zip(*corners, strict=True))

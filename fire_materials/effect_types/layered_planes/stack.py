@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bpy.types import Image
+from bpy.types import Image, Object
 
 from ...elements.modifiers import EffectModifier
 from ...scene import animation, modifiers, stamps
@@ -18,7 +18,7 @@ class StackRecord(Record):
     """An object that carries layered planes."""
 
     base = Field("", "What the layers are made on: a new plane, the object's own surface, or a baked model")
-    pattern = Field[str | None](None, "The option `pattern`")
+    pattern = Field("", "The option `pattern`")
     image = Field[Image | None](None, "The option `image`")
     resolution = Field[str | None](None, "The option `resolution`")
     bake = Field[str | None](None, "The option `bake`")
@@ -30,7 +30,7 @@ class StackRecord(Record):
 
 class Stack(EffectModifier):
     @classmethod
-    def attach(cls, carrier: Any, base: Base, **options: Any) -> None:
+    def attach(cls, carrier: Object, base: Base, **options: Any) -> None:
         stack = cls(carrier)
         stack.record.update(base=base.value, **options)
         # The count is live, so Cycles is made ready for the most there can be, on both sides of a tube.

@@ -3,6 +3,8 @@
 from functools import cache, partial
 from typing import Any
 
+from bpy.types import Material, Object
+
 from ...elements.burn_edge import burn_front
 from ...elements.fires.material import FireMaterial
 from ...graph import shading
@@ -74,7 +76,7 @@ def _graph(vertex_group: str) -> Graph:
     return Graph("Fire Char", "Char, cracks and burning away", inputs, partial(_body, vertex_group=vertex_group))
 
 
-def find(material: Any) -> Layer | None:
+def find(material: Material | None) -> Layer | None:
     """The layer whose drivers follow this fire's material."""
     return next((layer for layer in _layers() if material in _followed(layer)), None)
 
@@ -83,11 +85,11 @@ def _layers() -> list[Layer]:
     return [Layer(tree) for tree in layer_groups(KIND) if tree.is_editable]
 
 
-def _followed(layer: Layer) -> set[Any]:
+def _followed(layer: Layer) -> set[Material]:
     return {target.id for target in drivers.targets(layer.tree) if target.id_type == "MATERIAL"}
 
 
-def add(objects: list[Any], name: str, vertex_group: str) -> Layer:
+def add(objects: list[Object], name: str, vertex_group: str) -> Layer:
     layer = Layer.create(KIND, f"{name} Char", _graph(vertex_group))
     layer.wrap(objects)
     return layer

@@ -98,7 +98,7 @@ class OverlayFire(FireType):
         _attach(carrier, burning, values["method"])
         size = fitting.fit(carrier) or sources.size_of_hidden(burning)
         _move(carrier, placement.collection or sources.home_of(burning[0]))
-        carrier.lock_location = carrier.lock_rotation = carrier.lock_scale = (True,) * 3
+        carrier.lock_location = carrier.lock_rotation = carrier.lock_scale = (True,) * 3  # type: ignore[assignment]
         # It wraps the source, so it would take every click meant for that.
         carrier.hide_select = True
         fire = cls(carrier)
@@ -199,7 +199,7 @@ class OverlayFire(FireType):
         elif layer is not None:
             layer.remove()
 
-    def _new_origin(self) -> Any:
+    def _new_origin(self) -> Object:
         """At the foot of the first source, and carried by it."""
         source = self.sources[0]
         empty = created(bpy.data.objects.new(f"{self.name} Origin", None))
@@ -222,7 +222,7 @@ def _attach(carrier: Object, burning: list[Object], method: str) -> None:
     following.attach(carrier, burning, shell.source_mesh, while_visible=True, bones=sources.bones(burning, method))
 
 
-def _move(carrier: Any, collection: Any) -> None:
+def _move(carrier: Object, collection: Any) -> None:
     [first] = carrier.users_collection
     if collection not in (None, first):
         collection.objects.link(carrier)

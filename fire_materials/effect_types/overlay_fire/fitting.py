@@ -9,6 +9,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Mesh, Object
 
 from ...graph.groups import Graph, Port
 from ...graph.values import Geometry
@@ -17,13 +18,13 @@ from ...textures import Pixels
 from .shell import MOST_VERTICES, SOURCE_ATTRIBUTE, TOTAL_ATTRIBUTE, sources_in
 
 
-def fit(carrier: Any) -> float:
+def fit(carrier: Object) -> float:
     """Rewrites the carrier's mesh from what its targets modifier gives. Returns the size of the sources."""
     places, triangles = _evaluated(carrier)
     if not len(triangles):
         return 0.0
     kept, faces = _thinned(places, triangles)
-    _write(carrier.data, places[kept], faces)
+    _write(carrier.data, places[kept], faces)  # type: ignore[arg-type]
     for name, values in ((SOURCE_ATTRIBUTE, kept), (TOTAL_ATTRIBUTE, np.full(len(kept), len(places)))):
         carrier.data.attributes.new(name, "FLOAT", "POINT").data.foreach_set("value", values.astype("f"))
     # Not the longest side, so that stretching an object does not enlarge its flames.
@@ -31,7 +32,7 @@ def fit(carrier: Any) -> float:
     return float(max(least, 0.4 * middle, 0.04 * most))
 
 
-def _evaluated(carrier: Any) -> tuple[Pixels, Any]:
+def _evaluated(carrier: Object) -> tuple[Pixels, Any]:
     """The sources as the shell's node group joins them, so that their vertices are in its order."""
     ports = [Port("joined", "Geometry", Geometry)]
     graph = Graph("Fire Sources", "", ports, lambda inputs: {"Geometry": sources_in(inputs["joined"])})
@@ -48,7 +49,7 @@ def _evaluated(carrier: Any) -> tuple[Pixels, Any]:
                 mesh.vertices.foreach_get("co", places.ravel())
                 mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
     finally:
-        carrier.modifiers.remove(probe)
+        carrier.modifiers.remove(probe)  # type: ignore[arg-type]
     return places, triangles
 
 
@@ -81,6 +82,6 @@ def _thinned(places: Pixels, triangles: Any) -> tuple[Any, Any]:
     return kept[used], renumbered.reshape(-1, 3)
 
 
-def _write(mesh: Any, places: Pixels, faces: Any) -> None:
+def _write(mesh: Mesh, places: Pixels, faces: Any) -> None:
     mesh.clear_geometry()
     mesh.from_pydata(places.tolist(), [], faces.tolist(), shade_flat=False)

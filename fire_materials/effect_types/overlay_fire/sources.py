@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bpy.types import Collection, Object
+
 from ...elements import following
 from ...errors import FireMaterialsError
 from ...scene.stamps import Carrier
 
 
-def among(target: Sequence[Any]) -> list[Any]:
+def among(target: Sequence[Object]) -> list[Object]:
     """Those that have a surface."""
     if not target:
         raise FireMaterialsError("overlay_fire needs a target: an object, a collection or a list of objects.")
@@ -20,13 +22,13 @@ def among(target: Sequence[Any]) -> list[Any]:
     return found
 
 
-def size_of_hidden(sources: Sequence[Any]) -> float:
+def size_of_hidden(sources: Sequence[Object]) -> float:
     if all(not item.hide_viewport for item in sources):
         raise FireMaterialsError(f"{sources[0].name!r} has no faces to burn. Give a curve some bevel or fill.")
-    return max(sorted(item.dimensions)[1] for item in sources) or 1.0
+    return max(sorted(item.dimensions)[1] for item in sources) or 1.0  # type: ignore[call-overload]
 
 
-def bones(sources: Sequence[Any], method: str) -> list[Any]:
+def bones(sources: Sequence[Object], method: str) -> list[Any]:
     """For the method "bones": those that move a vertex group of the sources."""
     if method != "bones":
         return []
@@ -38,5 +40,5 @@ def bones(sources: Sequence[Any], method: str) -> list[Any]:
     return bones
 
 
-def home_of(source: Any) -> Any:
+def home_of(source: Any) -> Collection | None:
     return next((c for c in source.users_collection if c.is_editable and not c.override_library), None)

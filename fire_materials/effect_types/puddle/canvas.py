@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Image, NodeTree, Object
 from mathutils import Matrix
 
 from ... import compat
@@ -26,7 +27,7 @@ _SOFT_BRUSH = str(Path("brushes", "essentials_brushes-mesh_texture.blend", "Brus
 _NEUTRAL = (0.5, 0.5, 0.5, 1.0)
 
 
-def fit(carrier: Any, ground: list[survey.Patch], painting: Any) -> Any:
+def fit(carrier: NodeTree, ground: list[survey.Patch], painting: Image) -> Object:
     """The canvas, made or moved so that it covers the ground. Strokes stay where they are in the world."""
     low, high = survey.bounds(ground)
     canvas = next(iter(helpers.of(carrier, ROLE)), None)
@@ -45,14 +46,14 @@ def fit(carrier: Any, ground: list[survey.Patch], painting: Any) -> Any:
     return canvas
 
 
-def frame_of(canvas: Any) -> Any:
+def frame_of(canvas: Object) -> Any:
     """Its place in the world. `matrix_world` lags until the next update."""
     return (
         canvas.parent.matrix_world @ canvas.matrix_parent_inverse if canvas.parent else Matrix()
     ) @ canvas.matrix_basis
 
 
-def _covers(canvas: Any, ground: list[survey.Patch]) -> bool:
+def _covers(canvas: Object, ground: list[survey.Patch]) -> bool:
     if [canvas.parent] == [patch.item for patch in ground] and frame_of(canvas).to_euler().to_quaternion().angle > 1e-4:
         # It has turned with its ground, whose bounds in the world now say nothing.
         return True
@@ -60,8 +61,8 @@ def _covers(canvas: Any, ground: list[survey.Patch]) -> bool:
     return all(-0.001 <= part <= 1.001 for corner in survey.bounds(ground) for part in (inverse @ corner).xy)
 
 
-def _resample(painting: Any, new_to_old: Any) -> None:
-    width, height = painting.size
+def _resample(painting: Image, new_to_old: Any) -> None:
+    width, height = compat.size_of(painting)
     old = np.empty((height, width, 4), "f")
     painting.pixels.foreach_get(old.ravel())
     u, v = np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)
@@ -74,24 +75,24 @@ def _resample(painting: Any, new_to_old: Any) -> None:
     on_failure(lambda: _fill(painting, old))
 
 
-def _fill(painting: Any, pixels: Pixels) -> None:
-    painting.pixels.foreach_set(pixels.astype("f").ravel())
+def _fill(painting: Image, pixels: Pixels) -> None:
+    painting.pixels.foreach_set(pixels.astype("f").ravel())  # type: ignore[arg-type]
     painting.pack()
 
 
-def basin_map(canvas: Any, ground: list[survey.Patch]) -> Pixels:
+def basin_map(canvas: Object, ground: list[survey.Patch]) -> Pixels:
     heights = survey.height_field(ground, frame_of(canvas), _BASIN_CELLS)
     return terrain.basins(heights, shallowest=max(frame_of(canvas).to_scale().xy) * 1e-5)
 
 
-def new_painting() -> Any:
+def new_painting() -> Image:
     image: Any = bpy.data.images.new("Puddle Painting", _PAINTING_SIZE, _PAINTING_SIZE, is_data=True)
     Painting(parts.part(image)).painted = True
     _fill(image, np.tile(_NEUTRAL, _PAINTING_SIZE**2))
     return image
 
 
-def _drape(canvas: Any, ground: list[survey.Patch]) -> None:
+def _drape(canvas: Object, ground: list[survey.Patch]) -> None:
     heights = survey.height_field(ground, frame_of(canvas), _DRAPE_CELLS)
     known = np.isfinite(heights)
     heights[~known] = np.median(heights[known]) if known.any() else 0
@@ -105,17 +106,17 @@ def _drape(canvas: Any, ground: list[survey.Patch]) -> None:
     mesh.uv_layers.new().data.foreach_set("uv", points[faces, :2].ravel())
 
 
-def _show_image(canvas: Any, painting: Any) -> None:
+def _show_image(canvas: Object, painting: Image) -> None:
     """Blender paints on the active image node of the active material."""
     if not canvas.data.materials:
         canvas.data.materials.append(parts.part(bpy.data.materials.new("Puddle Canvas")))
     nodes = compat.enable_nodes(canvas.data.materials[0]).nodes
     nodes.clear()
     nodes.active = nodes.new("ShaderNodeTexImage")
-    nodes.active.image = painting
+    nodes.active.image = painting  # type: ignore[attr-defined]
 
 
-def start_painting(canvas: Any, ground: list[survey.Patch], painting: Any) -> None:
+def start_painting(canvas: Object, ground: list[survey.Patch], painting: Image) -> None:
     if not canvas.users_collection:
         link(current.scene().collection, canvas)
     # Otherwise the strokes would go to whichever single image was painted last.
@@ -123,7 +124,7 @@ def start_painting(canvas: Any, ground: list[survey.Patch], painting: Any) -> No
     on_success(lambda: _enter_paint_mode(canvas, ground, painting))
 
 
-def _enter_paint_mode(canvas: Any, ground: list[survey.Patch], painting: Any) -> None:
+def _enter_paint_mode(canvas: Object, ground: list[survey.Patch], painting: Image) -> None:
     _drape(canvas, ground)
     _show_image(canvas, painting)
     current.activate(canvas)
@@ -134,13 +135,13 @@ def _enter_paint_mode(canvas: Any, ground: list[survey.Patch], painting: Any) ->
     colors.use_unified_color, colors.color, colors.secondary_color = True, (1, 1, 1), (0, 0, 0)
 
 
-def stop_painting(canvas: Any, ground: Any) -> None:
+def stop_painting(canvas: Object, ground: Object | None) -> None:
     """Takes the canvas out of the scene. The material still refers to it."""
     was_active = canvas == current.view_layer().objects.active
     on_success(lambda: _leave(canvas, ground, was_active))
 
 
-def _leave(canvas: Any, ground: Any, was_active: bool) -> None:
+def _leave(canvas: Object, ground: Object | None, was_active: bool) -> None:
     if was_active:
         bpy.ops.object.mode_set(mode="OBJECT")
         current.activate(ground)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import bpy
+from bpy.types import Material, Object
 
 from ...core import checks
 from ...core.abilities import AddButton, AssetForm, Whereabouts
@@ -95,19 +96,19 @@ class Puddle(SurfaceType):
         return puddle
 
     @classmethod
-    def on_object(cls, candidate: Any) -> Iterable[Self]:
+    def on_object(cls, candidate: Object) -> Iterable[Self]:
         served = helpers.Helper(candidate).serves
         return [cls(served)] if stamps.Carrier(served).type == cls.type else super().on_object(candidate)
 
-    def _new_ground(self, placement: Placement) -> Any:
+    def _new_ground(self, placement: Placement) -> Object:
         mesh = created(stage.square("Ground", _NEW_GROUND_METRES * units.metre()))
         stamps.stamp(mesh)
         return helpers.enlist(placement.new_object("Ground", mesh), self.carrier, GROUND)
 
-    def blank_material(self) -> Any:
+    def blank_material(self) -> Material:
         return ground.build(None, PuddleLayer(self.carrier).coordinates)
 
-    def attach(self, objects: Iterable[Any]) -> None:
+    def attach(self, objects: Iterable[Object]) -> None:
         self.layer.wrap(objects, self.blank_material)
         self._lay_ground()
         self.fit()
@@ -202,7 +203,7 @@ class Puddle(SurfaceType):
             parts.delete_object(sheet)
         on_success(partial(_delete_grounds, helpers.of(self.carrier, GROUND)))
 
-    def leave_scene(self, objects: set[Any]) -> None:
+    def leave_scene(self, objects: set[Object]) -> None:
         super().leave_scene(objects)
         on_success(partial(_delete_grounds, [item for item in helpers.of(self.carrier, GROUND) if item in objects]))
 
@@ -234,7 +235,7 @@ class Puddle(SurfaceType):
         }.get(control.name, True)
 
 
-def _delete_grounds(grounds: list[Any]) -> None:
+def _delete_grounds(grounds: list[Object]) -> None:
     """Once their slots are as they were."""
     for item in grounds:
         if item.modifiers or item.active_material or len(item.data.vertices) != 4:

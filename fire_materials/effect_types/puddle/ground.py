@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from bpy.types import Material, NodeTree
+
 from ...graph import shading
 from ...graph.groups import Graph, Port, group
 from ...graph.maths import mix, mix_vector, normalize, remap, smoothstep, vector
@@ -31,8 +33,8 @@ def _coordinates() -> Graph:
     return Graph("Ground Coordinates", "Shared by the ground materials of one effect", (), lambda _: scale())
 
 
-def new_coordinates() -> Any:
-    return parts.part(parts.Builder().group(_coordinates(), _SHADER).copy())
+def new_coordinates() -> NodeTree:
+    return parts.copy_as_part(parts.Builder().group(_coordinates(), _SHADER))
 
 
 def _surface(color: Any, roughness: Any, metallic: Any, normal: Vector, height: Any, occlusion: Any) -> dict[str, Any]:
@@ -103,11 +105,11 @@ def _mapped(roles: frozenset[str]) -> dict[str, Any]:
     return _surface(color, grey["roughness"], grey["metallic"], normal, grey.get("height"), grey.get("occlusion"))
 
 
-def build(folder: Path | None, coordinates: Any) -> Any:
+def build(folder: Path | None, coordinates: Any) -> Material:
     """A new material, of mud where there is no folder."""
     if folder is None:
         material = parts.Builder().material(_mud(), "Mud")
-        material.diffuse_color = (0.15, 0.095, 0.05, 1)
+        material.diffuse_color = (0.15, 0.095, 0.05, 1)  # type: ignore[assignment]
     else:
         images = {role: parts.load_image(path, is_data=role != "color") for role, path in find_maps(folder).items()}
         material = parts.Builder(images).material(Graph("", "", (), lambda _: _mapped(frozenset(images))), folder.name)

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import bpy
+from bpy.types import Object
 
 from ...errors import FireMaterialsError
 from ...graph import geometry as geo
@@ -42,17 +43,17 @@ def _subdivision() -> Graph:
     return Graph("Puddle Subdivision", "Faces for displacement to move, and where they were before", ports, body)
 
 
-def clear(objects: Collection[Any]) -> None:
+def clear(objects: Collection[Object]) -> None:
     """Takes our additions off these objects, and off any that no longer has puddles."""
     for item in bpy.data.objects:
         added = modifiers.with_role(item, _ROLE)
-        if (added or FLOOR_PROPERTY in item) and item.is_editable and (item in objects or not layers_on(item, WATER)):
+        if (added or item.get(FLOOR_PROPERTY)) and item.is_editable and (item in objects or not layers_on(item, WATER)):
             _set_floor(item, None)
             for modifier in added:
                 modifiers.remove(modifier)
 
 
-def _set_floor(item: Any, plane: tuple[float, ...] | None) -> None:
+def _set_floor(item: Object, plane: tuple[float, ...] | None) -> None:
     assign_custom(item, FLOOR_PROPERTY, plane)
     item.update_tag()
 
@@ -61,7 +62,7 @@ def mark_floors(ground: list[Patch]) -> None:
     for patch in ground:
         # An override would lose the property on reopening, and its puddles would change.
         if patch.is_floor and linking.is_own(patch.item):
-            *up, height = patch.item.matrix_world[2]
+            *up, height = patch.item.matrix_world[2][:]
             _set_floor(patch.item, (*up, patch.level - height))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import bpy
+from bpy.types import NodeTree, Object
 from mathutils import Matrix
 
 from ...scene import current, drivers, linking, parts, units
@@ -33,7 +34,7 @@ def _storeys(ground: list[survey.Patch]) -> list[list[survey.Patch]]:
     return [storey for storey in storeys[:_MOST] if sum(patch.area for patch in storey) > largest / 10]
 
 
-def fit(carrier: Any, ground: list[survey.Patch], controls: Mapping[str, drivers.Source]) -> None:
+def fit(carrier: NodeTree, ground: list[survey.Patch], controls: Mapping[str, drivers.Source]) -> None:
     """A probe that still fits stays as the user left it. Given `controls`, it rides on displaced water."""
     foreign, metre = _only_in_other_scenes(), units.metre()
     spare = [probe for probe in helpers.of(carrier, ROLE) if probe not in foreign]
@@ -59,12 +60,12 @@ def fit(carrier: Any, ground: list[survey.Patch], controls: Mapping[str, drivers
         parts.delete_object(probe)
 
 
-def clear(carrier: Any) -> None:
+def clear(carrier: NodeTree) -> None:
     """Also those of an effect whose node group the user has deleted."""
     for probe in filter(linking.is_own, helpers.of(carrier, ROLE) + helpers.of(None, ROLE)):
         parts.delete_object(probe)
 
 
-def _only_in_other_scenes() -> set[Any]:
+def _only_in_other_scenes() -> set[Object]:
     others = {item for scene in bpy.data.scenes if scene != current.scene() for item in scene.objects}
     return others and others.difference(current.scene().objects)

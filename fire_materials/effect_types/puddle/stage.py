@@ -5,6 +5,7 @@ from typing import Any
 
 import bmesh
 import bpy
+from bpy.types import Material, Mesh, Object
 from mathutils import Euler, Matrix
 
 from ... import compat
@@ -30,7 +31,7 @@ _LANTERN = (((0.8, 2.3, 0.7), (0.14, 0.14, 0.2), 0.02),)
 _PEBBLES = (((-0.9, -0.6, 0), (0.07, 0.05, 0.04), 0.5),)
 
 
-def square(name: str, size: float) -> Any:
+def square(name: str, size: float) -> Mesh:
     half = size / 2
     mesh: Any = bpy.data.meshes.new(name)
     mesh.from_pydata([(-half, -half, 0), (half, -half, 0), (half, half, 0), (-half, half, 0)], [], [(0, 1, 2, 3)])
@@ -38,7 +39,7 @@ def square(name: str, size: float) -> Any:
     return mesh
 
 
-def _boxes(stage: Stage, name: str, boxes: Any, material: Any) -> None:
+def _boxes(stage: Stage, name: str, boxes: Any, material: Material) -> None:
     mesh, shape = bpy.data.meshes.new(name), bmesh.new()
     for centre, size, lean in boxes:
         bmesh.ops.create_cube(shape, size=1, matrix=Matrix.LocRotScale(centre, Euler((0, lean, 0)), size))
@@ -58,7 +59,7 @@ def _sky(_: object) -> dict[str, Shader]:
     return {"Surface": Shader(native("ShaderNodeBackground", {0: color}))}
 
 
-def dress(stage: Stage) -> Any:
+def dress(stage: Stage) -> Object:
     """Returns the ground."""
     stage.elevation, stage.margin = math.radians(19), 1.0
     if ground := next((item for item in stage.scenery if item.name == _NAME), None):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
+from bpy.types import Object
 from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
@@ -18,7 +19,7 @@ _FLATNESS = 0.002
 class Patch(NamedTuple):
     """What one object offers to water, in world space."""
 
-    item: Any
+    item: Object
     low: Any
     high: Any
     """The corners of its bounds."""
@@ -35,7 +36,7 @@ class Patch(NamedTuple):
     corners: int
 
 
-def _triangles(item: Any, graph: Any, matrix: Any) -> Pixels:
+def _triangles(item: Object, graph: Any, matrix: Any) -> Pixels:
     """An array of triangles, their corners, and XYZ."""
     evaluated = item.evaluated_get(graph)
     mesh = evaluated.to_mesh()
@@ -49,7 +50,7 @@ def _triangles(item: Any, graph: Any, matrix: Any) -> Pixels:
     return (points @ transform[:3, :3].T + transform[:3, 3])[indices]
 
 
-def _measure(item: Any, triangles: Pixels) -> Patch | None:
+def _measure(item: Object, triangles: Pixels) -> Patch | None:
     if not len(triangles):
         return None
     normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
@@ -71,7 +72,7 @@ def _measure(item: Any, triangles: Pixels) -> Patch | None:
     )
 
 
-def patches(objects: Iterable[Any]) -> list[Patch]:
+def patches(objects: Iterable[Object]) -> list[Patch]:
     """Objects with no faces are left out. Tiles that share a mesh are measured once."""
     graph = bpy.context.evaluated_depsgraph_get()
     measured: dict[Any, Patch | None] = {}

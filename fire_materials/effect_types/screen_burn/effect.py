@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 import bpy
-from bpy.types import Node, Scene, Strip
+from bpy.types import Image, Node, Object, Scene, Strip
 
 from ... import compat
 from ...core import checks, keyframes
@@ -19,7 +19,7 @@ from ...errors import FireMaterialsError, brief
 from ...scene import animation, compositor, current, footage, notes, parts, stamps
 from ...scene.slots import RampSlot, Slot, socket_slot
 from ...scene.stamps import Carrier, Field, Record, Stamp
-from ...scene.transaction import assign, created, on_success
+from ...scene.transaction import assign, copied, on_success
 from . import graphs, hosts, portable
 from .controls import BurnControls, MovieFile, SceneName
 
@@ -111,11 +111,11 @@ class ScreenBurn(PictureType):
         return self
 
     @classmethod
-    def on_object(cls, candidate: Any) -> Iterable[Self]:
+    def on_object(cls, candidate: Object) -> Iterable[Self]:
         return ()
 
     @classmethod
-    def on_scene(cls, scene: Any) -> Iterable[Self]:
+    def on_scene(cls, scene: Scene) -> Iterable[Self]:
         return [cls(group) for group in hosts.groups(scene) if Carrier(group).type == cls.type]
 
     @property
@@ -124,7 +124,7 @@ class ScreenBurn(PictureType):
         return compositor.find(scene, hosts.STEP) if hosts.step_group(scene) == self.carrier else None
 
     @property
-    def strips(self) -> list[Any]:
+    def strips(self) -> list[Strip]:
         return [strip for strip, item in hosts.modifiers(self._scene()) if item.node_group == self.carrier]
 
     @classmethod
@@ -165,7 +165,7 @@ class ScreenBurn(PictureType):
         frames = [frame for strip in self.strips for frame in compat.strip_frames(strip)]
         return (min(frames), max(frames)) if frames else (scene.frame_start, scene.frame_end)
 
-    def _scene(self) -> Any:
+    def _scene(self) -> Scene:
         """The scene that has it: the current one, where copies of a scene share it."""
         for scene in (current.scene(), *bpy.data.scenes):
             if self.carrier in hosts.groups(scene):
@@ -213,7 +213,7 @@ class ScreenBurn(PictureType):
         image = None if is_scene else footage.load(source.path) if isinstance(source, MovieFile) else source
         self._play(name, image)
 
-    def _play(self, name: str, image: Any) -> None:
+    def _play(self, name: str, image: Image | None) -> None:
         """A movie starts when the burn does."""
         curve, (first, last) = self._amount_curve(), self._frames()
         begins = round(curve.range()[0]) if curve else first
@@ -225,7 +225,7 @@ class ScreenBurn(PictureType):
 
     def make_unique(self) -> None:
         if self.sharers() > 0:
-            own = created(self.carrier.copy())
+            own = copied(self.carrier)
             animation.own_action(own)
             hosts.swap(self._scene(), self.carrier, own)
             assign(self, "carrier", own)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+from bpy.types import NodeTree, Scene, Strip
 
 from ... import compat
 from ...errors import FireMaterialsError, unknown
@@ -14,22 +15,22 @@ STEP = "burn"
 _REVEAL = "Reveal Input"
 
 
-def modifiers(scene: Any) -> list[tuple[Any, Any]]:
+def modifiers(scene: Scene) -> list[tuple[Any, Any]]:
     """The scene's strips that have a compositor modifier, each with that modifier."""
     strips = scene.sequence_editor.strips_all if scene.sequence_editor else ()
     return [(strip, item) for strip in strips for item in getattr(strip, "modifiers", ()) if item.type == "COMPOSITOR"]
 
 
-def step_group(scene: Any) -> Any:
+def step_group(scene: Scene) -> NodeTree | None:
     return getattr(compositor.find(scene, STEP), "node_tree", None)
 
 
-def groups(scene: Any) -> list[Any]:
+def groups(scene: Scene) -> list[NodeTree | None]:
     """Every group in the scene that could be a burn, once."""
     return list(dict.fromkeys([step_group(scene), *(item.node_group for _, item in modifiers(scene))]))
 
 
-def find_strip(scene: Any, name: str) -> Any:
+def find_strip(scene: Scene, name: str) -> Strip:
     if not compat.STRIP_MODIFIERS:
         raise FireMaterialsError("Burning a strip needs Blender 5. In 4.5, burn the footage on the command line.")
     strips = {strip.name: strip for strip in scene.sequence_editor.strips_all} if scene.sequence_editor else {}
@@ -40,24 +41,24 @@ def find_strip(scene: Any, name: str) -> Any:
     return strips[name]
 
 
-def add_modifier(strip: Any, group: Any) -> None:
-    group.is_strip_modifier = True
+def add_modifier(strip: Strip, group: NodeTree) -> None:
+    group.is_strip_modifier = True  # type: ignore[attr-defined]
     modifier = strip.modifiers.new(group.name, "COMPOSITOR")
     on_failure(lambda: _remove_modifier(strip, modifier))
-    modifier.node_group = group
+    modifier.node_group = group  # type: ignore[attr-defined]
 
 
-def _remove_modifier(strip: Any, modifier: Any) -> None:
+def _remove_modifier(strip: Strip, modifier: Any) -> None:
     # Otherwise Blender goes on counting the modifier as a user of the group.
     modifier.node_group = None
     strip.modifiers.remove(modifier)
 
 
-def revealed_scene(scene: Any) -> Any:
+def revealed_scene(scene: Scene) -> Scene | None:
     return next((node.scene for node in compositor.helpers(scene, STEP) if node.outputs[0].is_linked), None)
 
 
-def reveal_scene(scene: Any, other: Any) -> None:
+def reveal_scene(scene: Scene, other: Any) -> None:
     """Feeds the render of another scene, or of None, to the burn. Blender renders it along with this one."""
     if isinstance(other, SceneName):
         if other.name not in bpy.data.scenes:
@@ -77,7 +78,7 @@ def reveal_scene(scene: Any, other: Any) -> None:
         on_failure(lambda: reveal_scene(scene, before))
 
 
-def swap(scene: Any, group: Any, other: Any) -> None:
+def swap(scene: Scene, group: NodeTree, other: Any) -> None:
     if step_group(scene) == group:
         assign(compositor.find(scene, STEP), "node_tree", other)
     for _, modifier in modifiers(scene):
@@ -85,7 +86,7 @@ def swap(scene: Any, group: Any, other: Any) -> None:
             assign(modifier, "node_group", other)
 
 
-def take_out(scene: Any, group: Any) -> None:
+def take_out(scene: Scene, group: NodeTree) -> None:
     if step_group(scene) == group:
         compositor.remove(scene, STEP)
     for strip, modifier in modifiers(scene):

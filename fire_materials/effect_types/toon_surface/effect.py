@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import bpy
+from bpy.types import NodeTree, Object, Scene
 
 from ...core import finding
 from ...core.abilities import AddButton, AssetForm
@@ -62,7 +63,7 @@ class ToonSurface(SurfaceType):
         listing = options.get(_LISTING) or light_drivers.listing_of(lamps.listed_for(()))
         return shader.graph(matcap, options["eevee_light"], listing)
 
-    def attach(self, objects: Iterable[Any]) -> None:
+    def attach(self, objects: Iterable[Object]) -> None:
         targets = list(objects)
         # First, because changing the layer later makes Blender revisit every material that has it.
         self._list_lights(targets + self.objects)
@@ -118,24 +119,26 @@ class ToonSurface(SurfaceType):
         tree = self._lights_group()
         return tree is not None and not light_drivers.is_current(tree, current.scene())
 
-    def _lights_group(self) -> Any:
+    def _lights_group(self) -> NodeTree | None:
         holder = self.layer.controls_node
         nodes = holder.node_tree.nodes if holder else ()
         return next((node.node_tree for node in nodes if node.type == "GROUP" and "Gain" in node.outputs), None)
 
-    def _list_lights(self, objects: list[Any], options: Mapping[str, Any] = {}) -> None:
+    def _list_lights(self, objects: list[Object], options: Mapping[str, Any] = {}) -> None:
         listed, before = lamps.listed_for(objects), self._lights_group()
         self.set_options({**options, _LISTING: light_drivers.listing_of(listed)})
-        if self._lights_group() != before:
+        group = self._lights_group()
+        assert group is not None
+        if group != before:
             on_success(records.sweep)
-        light_drivers.follow(self._lights_group(), current.scene(), listed)
+        light_drivers.follow(group, current.scene(), listed)
 
-    def _release_fires(self, scene: Any) -> None:
+    def _release_fires(self, scene: Scene) -> None:
         others = (other for other in finding.in_scene(scene) if other.type == self.type and other != self)
         if not any(other["hard_firelight"] for other in others):
             firelight.restore(scene)
 
-    def _fit_outline(self, objects: list[Any]) -> None:
+    def _fit_outline(self, objects: list[Object]) -> None:
         # A stack is see-through, and its material changes with its pattern.
         objects = [item for item in objects if not modifier_inputs(item)]
         tree = None

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import Object
 from mathutils import Vector as Point
 
 from ...core import registry
@@ -23,7 +24,7 @@ class Lamp(NamedTuple):
     light: Any
     owner: Any
     """The object that it shows and hides with: the light itself, or the fire that instances it."""
-    anchor: Any
+    anchor: Object
     """The object that it moves with: its owner, or the nearest of that fire's targets."""
     axis: tuple[float, ...]
     """A sun's direction or a lamp's place, in the anchor's space, with 0 or 1 as a fourth number."""
@@ -51,8 +52,8 @@ class Lamp(NamedTuple):
         """The slot of a single fire's height, with which its light rises. Otherwise None."""
         return EffectModifier(self.owner).slot("height") if self.is_fire and self.owner == self.anchor else None
 
-    def movers(self) -> Iterator[Any]:
-        item = self.anchor
+    def movers(self) -> Iterator[Object]:
+        item: Object | None = self.anchor
         while item is not None:
             yield item
             item = item.parent
@@ -62,7 +63,7 @@ class Lamp(NamedTuple):
         return any(item.constraints or is_driven(item) or _is_keyed(item) for item in self.movers())
 
 
-def _is_keyed(item: Any) -> bool:
+def _is_keyed(item: Object) -> bool:
     return bool(item.animation_data and (item.animation_data.action or item.animation_data.nla_tracks))
 
 
@@ -72,7 +73,7 @@ def is_driven(data: Any) -> bool:
     return any(not curve.data_path.startswith("modifiers") for curve in curves)
 
 
-def listed_for(objects: Sequence[Any]) -> list[Lamp]:
+def listed_for(objects: Sequence[Object]) -> list[Lamp]:
     """Suns, then the lamps that throw most light on any of the objects. Those that may move come first."""
     lamps = list(_in_scene())
     if len(lamps) > MOST_LIGHTS:
@@ -107,13 +108,13 @@ def _lamp(evaluated: Any, owner: Any, matrix: Any) -> Lamp:
     return Lamp(evaluated.original.data, owner, anchor, tuple(round(p, 5) + 0.0 for p in axis), (*light.color,), power)
 
 
-def is_rendered(item: Any) -> bool:
+def is_rendered(item: Object) -> bool:
     """Leaves its own `hide_render` to a driver, as that may be animated."""
     is_in_layer = item.visible_get() or item.name in current.view_layer().objects
     return is_in_layer and _shows(current.scene().collection, item)
 
 
-def _shows(collection: Any, item: Any) -> bool:
+def _shows(collection: Any, item: Object) -> bool:
     """Looks for it only where there is a collection that renders leave out."""
     if not any(child.hide_render for child in collection.children_recursive):
         return True

@@ -5,6 +5,9 @@ from math import pi
 from typing import Any
 from zlib import crc32
 
+from bpy.types import NodeTree, Scene
+
+from ... import compat
 from ...scene import current, drivers, units
 from ...scene.drivers import Source
 from ...scene.transaction import assign
@@ -22,7 +25,7 @@ def listing_of(listed: Sequence[Lamp]) -> Listing:
     return Listing(f"{key:08x}", tuple(lamp.kind for lamp in listed), units.metre())
 
 
-def follow(tree: Any, scene: Any, listed: Sequence[Lamp]) -> None:
+def follow(tree: NodeTree, scene: Scene, listed: Sequence[Lamp]) -> None:
     """Gives a group made with `rays` its drivers, and the scene a record for it."""
     listing = listing_of(listed)
     LightsGroup(tree).update(lights=_state(scene), listing=listing.key if listed else "")
@@ -32,7 +35,9 @@ def follow(tree: Any, scene: Any, listed: Sequence[Lamp]) -> None:
     for number, lamp in enumerate(listed):
         row, column = strength_cell(number)
         drivers.drive(record, f'["{row}"]', *_strength(lamp), column)
-        strength, place, tint = (tree.nodes.get(f"{name} {number + 1}") for name in ("Strength", "Place", "Tint"))
+        strength, place, tint = (
+            compat.nodes_of(tree).get(f"{name} {number + 1}") for name in ("Strength", "Place", "Tint")
+        )
         assign(strength.outputs[0], "default_value", lamp.power * sum(lamp.color) / _spread(lamp))
         for axis, now in enumerate(lamp.place):
             assign(place.inputs[axis], "default_value", now)
@@ -45,7 +50,7 @@ def follow(tree: Any, scene: Any, listed: Sequence[Lamp]) -> None:
                 _follow_tint(tint.inputs[axis], lamp, axis)
 
 
-def is_current(tree: Any, scene: Any) -> bool:
+def is_current(tree: NodeTree, scene: Scene) -> bool:
     if LightsGroup(tree).lights != _state(scene):
         return False
     if not (key := LightsGroup(tree).listing):
@@ -56,7 +61,7 @@ def is_current(tree: Any, scene: Any) -> bool:
     return all(owner is not None and lamps.is_rendered(owner) for owner in owners)
 
 
-def _state(scene: Any) -> str:
+def _state(scene: Scene) -> str:
     return f"{lamps.census()} {_sky_paths(scene)}"
 
 
@@ -104,7 +109,7 @@ def _follow_tint(socket: Any, lamp: Lamp, axis: int) -> None:
         drivers.drive(socket, "default_value", f"3 * {'rgb'[axis]} / max(r + g + b, 1e-6)", _colors(lamp))
 
 
-def _sky_paths(scene: Any) -> list[str]:
+def _sky_paths(scene: Scene) -> list[str]:
     """To its colour and its strength. Only a sky of one colour can be followed."""
     tree = scene.world and scene.world.node_tree
     output = tree and tree.get_output_node("CYCLES")
@@ -115,7 +120,7 @@ def _sky_paths(scene: Any) -> list[str]:
     return [f"world.node_tree.{socket.path_from_id('default_value')}" for socket in sockets]
 
 
-def _follow_sky(node: Any, scene: Any) -> None:
+def _follow_sky(node: Any, scene: Scene) -> None:
     paths = _sky_paths(scene)
     for index, socket in enumerate(node.inputs if paths else ()):
         sources = {"color": Source(None, f"{paths[0]}[{index}]"), "strength": Source(None, paths[1])}

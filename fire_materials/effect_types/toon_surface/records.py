@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 import bpy
+from bpy.types import NodeTree, Scene
 
 from ...scene import animation, drivers, migrations, parts
 from ...scene.stamps import Field, Record
@@ -26,12 +27,12 @@ def _tick(key: str) -> str:
     return f'["{RECORDS}"]["{key}"]["tick"]'
 
 
-def create(scene: Any, listing: Listing, watched: Sequence[drivers.Source]) -> Any:
+def create(scene: Scene, listing: Listing, watched: Sequence[drivers.Source]) -> NodeTree:
     """Cycles reads attributes again only if the scene has changed, so the scene follows the frame and `watched`."""
-    record = parts.part(bpy.data.node_groups.new(".Toon Light Record", "ShaderNodeTree"))
+    record = parts.new_tree(".Toon Light Record", "ShaderNodeTree")
     for number in range(len(listing.kinds)):
         record[str(strength_cell(number)[0])] = [0.0] * ROW
-    if RECORDS in scene:
+    if scene.get(RECORDS):
         on_success(sweep)
     if replaced := find(scene, listing.key):
         on_success(lambda: _delete(replaced))
@@ -43,7 +44,7 @@ def create(scene: Any, listing: Listing, watched: Sequence[drivers.Source]) -> A
     return record
 
 
-def find(scene: Any, key: str) -> Any:
+def find(scene: Scene, key: str) -> NodeTree | None:
     return scene.get(RECORDS, {}).get(key, {}).get("record")
 
 
@@ -60,7 +61,7 @@ def sweep() -> None:
     parts.sweep()
 
 
-def _forget(scene: Any, key: str) -> None:
+def _forget(scene: Scene, key: str) -> None:
     scene.driver_remove(_tick(key))
     animation.drop_if_empty(scene)
     record = find(scene, key)

@@ -1,9 +1,9 @@
 """A still life for previews: a glazed pot, a matte ball and a gold ring."""
 
 import math
-from typing import Any
 
 import bpy
+from bpy.types import Material, Object
 
 from ...scene.stage import Stage, plain_material
 
@@ -17,7 +17,7 @@ def _arc(radius: float, centre: tuple[float, float], start: float, end: float, s
     return [(centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)) for angle in angles]
 
 
-def _turned(stage: Stage, name: str, profile: Profile, material: Any) -> Any:
+def _turned(stage: Stage, name: str, profile: Profile, material: Material) -> Object:
     """Spins (radius, height) points around Z."""
     turns = [math.tau * step / _SEGMENTS for step in range(_SEGMENTS)]
     points = [(radius * math.cos(turn), radius * math.sin(turn), z) for radius, z in profile for turn in turns]
@@ -30,7 +30,7 @@ def _turned(stage: Stage, name: str, profile: Profile, material: Any) -> Any:
     return stage.add_object(name, mesh)
 
 
-def still_life(stage: Stage) -> list[Any]:
+def still_life(stage: Stage) -> list[Object]:
     """The objects to convert, the last of them the ground."""
     gold = plain_material("Gold", (0.95, 0.6, 0.14), 0.25)
     next(node for node in gold.node_tree.nodes if node.type == "BSDF_PRINCIPLED").inputs["Metallic"].default_value = 1

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bpy.types import Object
+
 from ...errors import FireMaterialsError
 from ...graph import geometry as geo
 from ...graph.groups import group
@@ -15,7 +17,7 @@ _ALONG, _ACROSS = 2.4, 2.0
 _MOST_FITTED = 2000
 
 
-def choose(spread: str, objects: Sequence[Any]) -> str:
+def choose(spread: str, objects: Sequence[Object]) -> str:
     """Settles "auto", and refuses a spread that would place nothing."""
     curves = [item.type == "CURVES" or (item.type == "CURVE" and not _has_faces(item.data)) for item in objects]
     solids = [item.type in following.WITH_GEOMETRY and not curve for item, curve in zip(objects, curves, strict=True)]

@@ -4,6 +4,8 @@ from functools import cache
 from math import tau
 from typing import Any
 
+import bpy
+
 from ...graph import geometry as geo
 from ...graph import shading
 from ...graph.groups import Graph, group
@@ -73,8 +75,8 @@ def _graph() -> Graph:
     return Graph("Fire Smoke", "", (), body)
 
 
-def material() -> Any:
+def material() -> bpy.types.Material:
     # Dithering would make thin smoke grainy, and smoke need not show in EEVEE's reflections.
     made = parts.shared_material(_graph(), blended=True)
-    made.diffuse_color = _SOLID_VIEW_COLOR
+    made.diffuse_color = _SOLID_VIEW_COLOR  # type: ignore[assignment]
     return made

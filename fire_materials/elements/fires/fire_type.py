@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import bpy
-from bpy.types import Material, Object
+from bpy.types import Material, NodeTree, Object
 from mathutils import Vector
 
+from ... import compat
 from ...core import checks, edits
 from ...core.contract import EffectType
 from ...core.controls import Control, Ramp
@@ -154,8 +155,8 @@ class FireType(EffectType):
         material, values = self.whole_material(), self.values()
         look = self.graph(values)
 
-        def build(builder: parts.Builder) -> Any:
-            return builder.material(wiring(look, self.form), "Reference").node_tree
+        def build(builder: parts.Builder) -> NodeTree:
+            return compat.tree_of(builder.material(wiring(look, self.form), "Reference"))
 
         names = [name for name in ("embers", "smoke", "haze", *also_left_out) if values.get(name)]
         ramps = (name for name, control in self.controls.declared.items() if isinstance(control, Ramp))

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import Material, Object
 
 from ...graph.groups import Graph, Port
 from ...graph.maths import maximum, mix_vector, sqrt, vector
@@ -60,7 +61,7 @@ def graph(scaling: Scaling) -> Graph:
     return Graph("Fire Light", "", ports, lambda inputs: _body(inputs, scaling))
 
 
-def create(material: FireMaterial, scaling: Scaling) -> Any:
+def create(material: FireMaterial, scaling: Scaling) -> Object:
     """The light object."""
     data = material.data
     name = f"{data.name} Light"
@@ -80,12 +81,12 @@ def create(material: FireMaterial, scaling: Scaling) -> Any:
     return holder
 
 
-def release(holder: Any) -> None:
+def release(holder: Object | None) -> None:
     """Takes an appended light out of the scene again, so that it goes when its last fire does."""
     if holder is not None and holder.library is None:
         for collection in holder.users_collection:
             unlink(collection, holder)
 
 
-def follows(holder: Any, material: Any) -> bool:
+def follows(holder: Object, material: Material | None) -> bool:
     return any(target.id == material for target in drivers.targets(holder.data))

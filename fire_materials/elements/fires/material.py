@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import bpy
+from bpy.types import Material, NodeTree
 
 from ...core.controls import Control, Controls, Picture, Ramp
 from ...graph.groups import Graph, label_of
@@ -14,7 +15,7 @@ from ...scene import animation, parts
 from ...scene.drivers import Source
 from ...scene.slots import RampSlot, Slot, plain, socket_slot
 from ...scene.stamps import Field, Record
-from ...scene.transaction import assign, created
+from ...scene.transaction import assign, copied
 from .surface import Form, fire_surface
 
 _SHADER = "ShaderNodeTree"
@@ -64,10 +65,10 @@ class FireMaterial:
         cls, name: str, controls: type[Controls], look: Graph, values: Mapping[str, Any], *, form: Form
     ) -> "FireMaterial":
 
-        def build(name: str) -> Any:
+        def build(name: str) -> Material:
             data = _builder(controls, values).material(wiring(look, form), name)
             _mark_options(next(n for n in data.node_tree.nodes if n.type == "GROUP").node_tree, look, controls, values)
-            data.diffuse_color = _SOLID_VIEW_COLOR
+            data.diffuse_color = _SOLID_VIEW_COLOR  # type: ignore[assignment]
             return parts.unlit(data, two_sided=form != "hull")
 
         if look.is_shareable:
@@ -77,7 +78,7 @@ class FireMaterial:
             if Template(template).colors != (colors := repr(values["colors"])):
                 cls(template)._fill_ramp(values["colors"])
                 Template(template).colors = colors
-            made = cls(parts.part(template.copy()))
+            made = cls(parts.copy_as_part(template))
             made.data.name = name
         else:
             made = cls(build(name))
@@ -129,7 +130,7 @@ class FireMaterial:
 
     def copy(self) -> "FireMaterial":
         """With keyframes of its own."""
-        data = created(self.data.copy())
+        data = copied(self.data)
         for animated in (data, data.node_tree):
             animation.own_action(animated)
         return FireMaterial(data)
@@ -151,6 +152,6 @@ def _builder(controls: type[Controls], values: Mapping[str, Any]) -> parts.Build
     return parts.Builder({n: values[n] for n, c in controls.declared.items() if isinstance(c, Picture)})
 
 
-def _mark_options(tree: Any, graph: Graph, controls: type[Controls], values: Mapping[str, Any]) -> None:
+def _mark_options(tree: NodeTree, graph: Graph, controls: type[Controls], values: Mapping[str, Any]) -> None:
     in_material = (c for c in controls.declared.values() if c.is_option and not c.owner and not isinstance(c, Picture))
     LookGroup(tree).update(reads=graph.texture_reads, options={c.name: values[c.name] for c in in_material})

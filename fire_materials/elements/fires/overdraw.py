@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bpy.types import Object
+
 from ...graph import geometry as geo
 from ...graph import shading
 from ...graph.groups import Graph, Port
@@ -21,7 +23,7 @@ def _additive(_: object) -> dict[str, Shader]:
     return {"Surface": Shader(native("ShaderNodeAddShader", {0: shading.transparent(), 1: glow}))}
 
 
-def toggle(carriers: Sequence[Any]) -> None:
+def toggle(carriers: Sequence[Object]) -> None:
     showing = [modifier for carrier in carriers for modifier in modifiers.with_role(carrier, _ROLE)]
     for modifier in showing:
         modifiers.remove(modifier)

@@ -1,7 +1,5 @@
 """A collection and a view layer that hold fire alone, for compositing."""
 
-from typing import Any
-
 import bpy
 from bpy.types import Collection, LayerCollection, Object, Scene, ViewLayer
 
@@ -69,7 +67,7 @@ def _add_layer(scene: Scene, collection: Collection) -> ViewLayer:
     on_failure(lambda: scene.view_layers.remove(layer))
     Stamp(layer).role = _ROLE
 
-    def hold_out(parent: Any, like: Any) -> None:
+    def hold_out(parent: LayerCollection, like: LayerCollection) -> None:
         for child, original in zip(parent.children, like.children, strict=True):
             if child.collection != collection:
                 child.exclude, child.holdout = original.exclude, True

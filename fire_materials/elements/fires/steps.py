@@ -3,6 +3,7 @@
 from typing import Any
 
 import bpy
+from bpy.types import Material, Scene
 
 from ...scene import compositor, notes, parts, stamps
 from ...scene.compositor import StepNode
@@ -25,16 +26,16 @@ def _pass_name(step: str) -> str:
     return f"Fire {step.title()}"
 
 
-def _nodes(step: str, material: Any) -> list[Any]:
+def _nodes(step: str, material: Material | None) -> list[Any]:
     nodes = material.node_tree.nodes if material is not None and material.node_tree else ()
     return [node for node in nodes if StepNode(node).step == step]
 
 
-def is_on(step: str, material: Any, scene: Any) -> bool:
+def is_on(step: str, material: Material | None, scene: Scene) -> bool:
     return bool(_nodes(step, material)) and compositor.find(scene, step) is not None
 
 
-def switch(step: str, material: FireMaterial, scene: Any, *, on: bool) -> None:
+def switch(step: str, material: FireMaterial, scene: Scene, *, on: bool) -> None:
     """After one is turned off, `tidy` takes it out of the compositor."""
     present = _nodes(step, material.data)
     if on and not compositor.find(scene, step):
@@ -71,7 +72,7 @@ def _write_pass(step: str, material: FireMaterial) -> None:
     tree.links.new(signal, output.inputs["Color"])
 
 
-def _join_compositor(step: str, scene: Any) -> None:
+def _join_compositor(step: str, scene: Scene) -> None:
     compositor.insert(scene, step, parts.Builder().group(passes.graph(step), "CompositorNodeTree"))
     node, source = compositor.find(scene, step), compositor.render_layers(scene)
     if source is None or source.scene != scene:
@@ -112,11 +113,11 @@ def tidy() -> None:
                         layer.aovs.remove(aov)
 
 
-def _is_wanted(step: str, scene: Any) -> bool:
+def _is_wanted(step: str, scene: Scene) -> bool:
     fires = filter(stamps.is_stamped, scene.objects)
     return any(_nodes(step, slot.material) for item in fires for slot in item.material_slots)
 
 
-def _depth_is_read(scene: Any) -> bool:
+def _depth_is_read(scene: Scene) -> bool:
     source = compositor.render_layers(scene)
     return source is not None and "Depth" in source.outputs and source.outputs["Depth"].is_linked

@@ -4,11 +4,13 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from bpy.types import Scene
+
 _LAG_SECONDS = 0.12
 _STRONGEST_LEAN = 1.3
 
 
-def leans(scene: Any, place_now: Callable[[], tuple[Any, float]]) -> list[tuple[int, tuple[float, float]]]:
+def leans(scene: Scene, place_now: Callable[[], tuple[Any, float]]) -> list[tuple[int, tuple[float, float]]]:
     """The lean at each frame of the scene's range. `place_now` gives the fire's place and its flames' height."""
     rate = scene.render.fps / scene.render.fps_base
     current, subframe = scene.frame_current, scene.frame_subframe

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+from bpy.types import Material
 
 from ... import documents
 from ...core import placement
@@ -74,7 +75,7 @@ def _read(path: Path) -> dict[str, Any]:
     return sheet
 
 
-def _material(path: Path, sheet: dict[str, Any], **placing: Any) -> Any:
+def _material(path: Path, sheet: dict[str, Any], **placing: Any) -> Material:
     image = parts.load_image(existing_file(sheet["image"], path.parent, "sheet"), is_data=False)
     # Blender must hand the colour on as it is stored.
     image.alpha_mode = "CHANNEL_PACKED"

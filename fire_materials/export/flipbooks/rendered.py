@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import bpy
+from bpy.types import Scene
 
 from ... import compat
 from ...core.portable import Card
@@ -17,7 +18,7 @@ from ...elements.modifiers import EffectModifier
 from ...errors import FireMaterialsError
 from ...graph.groups import label_of
 from ...scene import current, parts
-from ...scene.transaction import created, on_failure, scratch
+from ...scene.transaction import copied, created, on_failure, scratch
 from ...textures import Pixels
 from .. import images
 from .plan import Instant
@@ -76,13 +77,13 @@ def _set(material: FireMaterial, name: str, value: float) -> None:
 
 
 def _frozen_copy(card: Card, values: Mapping[str, Any]) -> FireMaterial:
-    copy = FireMaterial(created(card.material.copy()))
+    copy = FireMaterial(copied(card.material))
     assert copy.controls_node is not None
     copy.data.node_tree.animation_data_clear()
     for name in ("loop_seconds", "hold_frames"):
         _set(copy, name, values[name])
     # The pattern follows the object's name, which a copy cannot have.
-    tree = copy.controls_node.node_tree = created(copy.controls_node.node_tree.copy())
+    tree = copy.controls_node.node_tree = copied(copy.controls_node.node_tree)
     for link in list(tree.links):
         if link.from_node.type == "OBJECT_INFO" and link.from_socket.identifier == "Random":
             number = tree.nodes.new("ShaderNodeValue").outputs[0]
@@ -91,7 +92,7 @@ def _frozen_copy(card: Card, values: Mapping[str, Any]) -> FireMaterial:
     return copy
 
 
-def _new_scene() -> Any:
+def _new_scene() -> Scene:
     scene = created(bpy.data.scenes.new("Fire Export"))
     if not hasattr(scene, "cycles"):
         raise FireMaterialsError("This fire's nodes were edited, so it must be rendered. Enable the Cycles add-on.")
@@ -100,7 +101,7 @@ def _new_scene() -> Any:
     scene.camera.rotation_euler = (pi / 2, 0, 0)
     scene.camera.data.type, scene.camera.data.sensor_fit = "ORTHO", "HORIZONTAL"
     render, users = scene.render, current.scene().render
-    render.engine, render.film_transparent = "CYCLES", True
+    render.engine, render.film_transparent = "CYCLES", True  # type: ignore[assignment]
     render.fps, render.fps_base = users.fps, users.fps_base
     compat.set_file_format(render.image_settings, "OPEN_EXR")
     render.image_settings.color_mode = "RGBA"

@@ -2,6 +2,7 @@
 
 from bpy.types import Image
 
+from ... import compat
 from ...core.portable import ScreenFilter
 from ...graph.dialects import number
 from ...graph.groups import Port
@@ -23,7 +24,9 @@ _REACH = {False: 1.0, True: 1.5}
 def gather(effect: ScreenFilter) -> Bundle:
     render, values = current.scene().render, effect.values
     bundle = Bundle(effect, {_SCREEN_SIZE: (render.resolution_x, render.resolution_y)})
-    sizes = {name: (*map(float, image.size), 0.0) for name, image in values.items() if isinstance(image, Image)}
+    sizes = {
+        name: (*map(float, compat.size_of(image)), 0.0) for name, image in values.items() if isinstance(image, Image)
+    }
     splitter = Splitter([*bundle.ports.values(), *_PIXEL], sizes)
     given = splitter.inputs
     # The compositor's colours have an alpha, which a uniform here lacks.

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import bpy
+from bpy.types import NodeTree
 
 from ...graph.groups import Port, label_of
 from ...graph.values import Color, Float, Shader, Value, Vector
@@ -248,7 +249,7 @@ class Reader:
         return tree
 
 
-def _makes_shaders(tree: Any) -> bool:
+def _makes_shaders(tree: NodeTree) -> bool:
     return any(s.type == "SHADER" for node in tree.nodes if node.type != "GROUP_INPUT" for s in node.outputs)
 
 

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 from zlib import crc32
 
+from bpy.types import Material, NodeTree
+
+from ... import compat
 from ..fingerprints import settings_of, value_of
 from .held_values import is_animated, unheld
 from .marks import SETTINGS, Feeds, is_ours
@@ -11,20 +14,20 @@ from .marks import SETTINGS, Feeds, is_ours
 _COPIED = ("Alpha", "Metallic", "Emission Color", "Emission Strength")
 
 
-def of_material(material: Any) -> str:
+def of_material(material: Material) -> str:
     originals = {name: entry["was"] for name, entry in material.get(SETTINGS, {}).items()}
     tree = material.node_tree
     return _checksum(settings_of(material) | originals, _action(material), tree and list(_tree(tree)))
 
 
-def of_tree(tree: Any) -> str:
+def of_tree(tree: NodeTree) -> str:
     """With the groups that it uses."""
     return _checksum(list(_tree(tree)), _groups(tree))
 
 
-def of_wiring(tree: Any) -> str:
+def of_wiring(tree: NodeTree) -> str:
     """What a wrap depends on: the links, the groups, and the values that it copies instead of holding."""
-    theirs = [node for node in tree.nodes if not is_ours(node)]
+    theirs = [node for node in compat.nodes_of(tree) if not is_ours(node)]
     copied = [socket for node in theirs for socket in node.inputs if node.type == "GROUP" or socket.name in _COPIED]
     values = [is_animated(socket) or value_of(getattr(socket, "default_value", None)) for socket in copied]
     return _checksum(
@@ -36,11 +39,13 @@ def _checksum(*parts: object) -> str:
     return f"{crc32(repr(parts).encode()):08x}"
 
 
-def _groups(tree: Any) -> list[str]:
-    return sorted(of_tree(n.node_tree) for n in tree.nodes if n.type == "GROUP" and n.node_tree and not is_ours(n))
+def _groups(tree: NodeTree) -> list[str]:
+    return sorted(
+        of_tree(n.node_tree) for n in compat.nodes_of(tree) if n.type == "GROUP" and n.node_tree and not is_ours(n)
+    )
 
 
-def _links(tree: Any) -> list[tuple[Any, ...]]:
+def _links(tree: NodeTree) -> list[tuple[Any, ...]]:
     feeds = Feeds(tree)
     pairs = ((socket, feeds.link(socket)) for socket in feeds.links if not is_ours(socket.node))
     return sorted(
@@ -50,8 +55,8 @@ def _links(tree: Any) -> list[tuple[Any, ...]]:
     )
 
 
-def _tree(tree: Any) -> Iterator[object]:
-    theirs = {node.name: node for node in tree.nodes if not is_ours(node)}
+def _tree(tree: NodeTree) -> Iterator[object]:
+    theirs = {node.name: node for node in compat.nodes_of(tree) if not is_ours(node)}
     links = Feeds(tree).links
     for name, node in sorted(theirs.items()):
         values = [value_of(unheld(socket, links.get(socket))) for socket in (*node.inputs, *node.outputs)]

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import bpy
+from bpy.types import Material, Object
 
 from ... import compat
 from ...errors import FireMaterialsError
@@ -17,20 +18,20 @@ from .marks import SLOTS, StandIn
 from .stack import layers_of
 
 
-def plain_surface(original: Any = None) -> Any:
+def plain_surface(original: Material | None = None) -> Material:
     """A node material that renders as an empty slot does, or as a material without nodes."""
     material = parts.part(bpy.data.materials.new("Surface"))
     shader = next(node for node in compat.enable_nodes(material).nodes if node.type == "BSDF_PRINCIPLED")
     if original is not None:
         for name, field in (("Base Color", "diffuse_color"), ("Roughness", "roughness"), ("Metallic", "metallic")):
             setattr(material, field, getattr(original, field))
-            shader.inputs[name].default_value = getattr(original, field)
+            shader.inputs[name].default_value = getattr(original, field)  # type: ignore[attr-defined]
     return material
 
 
 def own_materials(
-    objects: Collection[Any], wanted: Callable[[Any], bool], label: str, blank: Callable[[], Any] = plain_surface
-) -> Iterator[Any]:
+    objects: Collection[Object], wanted: Callable[[Any], bool], label: str, blank: Callable[[], Any] = plain_surface
+) -> Iterator[Material]:
     """Each material of the objects that is `wanted`, or its new copy. `blank` makes one for empty slots."""
     for item in objects:
         if not slots_of(item) and wanted(None):
@@ -44,7 +45,7 @@ def own_materials(
             yield stand_in(blank() if material is None else _copy(material, label), material, showing)
 
 
-def stand_in(copy: Any, original: Any, slots: list[Any]) -> Any:
+def stand_in(copy: Material, original: Material | None, slots: list[Any]) -> Material:
     """Puts a new part in slots that show `original`, until `settle` finds it idle."""
     StandIn(copy).update(unedited=checksums.of_material(copy), original=original)
     for slot in slots:
@@ -52,14 +53,14 @@ def stand_in(copy: Any, original: Any, slots: list[Any]) -> Any:
     return copy
 
 
-def withdraw(copy: Any, slots: list[Any]) -> None:
+def withdraw(copy: Material, slots: list[Any]) -> None:
     """Undoes `stand_in`."""
     for slot in slots:
         _vacate(slot, StandIn(copy).original)
         on_failure(partial(_occupy, slot, copy))
 
 
-def _is_only_in(material: Any, slots: list[Any]) -> bool:
+def _is_only_in(material: Material, slots: list[Any]) -> bool:
     if not linking.is_own(material) or material.asset_data:
         return False
     holders = Counter((s.id_data if s.link == "OBJECT" else s.id_data.data, s.slot_index) for s in slots)
@@ -69,14 +70,14 @@ def _is_only_in(material: Any, slots: list[Any]) -> bool:
     )
 
 
-def _copy(material: Any, label: str) -> Any:
+def _copy(material: Material, label: str) -> Material:
     copy = parts.part(linking.local_copy(material)) if compat.has_nodes(material) else plain_surface(material)
     copy.name, copy.use_fake_user = f"{material.name} {label}", False
     return copy
 
 
-def _add_slot(item: Any) -> None:
-    data = item.data
+def _add_slot(item: Object) -> None:
+    data: Any = item.data
     if not linking.is_own(data):
         raise FireMaterialsError(f"{item.name!r} has no material slot, and its data is linked. Make that local first.")
     data.materials.append(None)
@@ -90,11 +91,11 @@ def _drop_slot(data: Any) -> None:
         data.materials.clear()
 
 
-def _is_stand_in(material: Any) -> bool:
+def _is_stand_in(material: Material | None) -> bool:
     return StandIn(material).unedited is not None
 
 
-def _occupy(slot: Any, copy: Any) -> None:
+def _occupy(slot: Any, copy: Material) -> None:
     """The object holds the copy, so a shared or linked mesh stays as it is."""
     item, link, shown = slot.id_data, slot.link, slot.material
     assign(slot, "link", "OBJECT")
@@ -119,7 +120,7 @@ def _forget(slot: Any) -> dict[str, Any]:
     return entry
 
 
-def _vacate(slot: Any, original: Any) -> None:
+def _vacate(slot: Any, original: Material | None) -> None:
     keeps_link = slot.link == "DATA" or _is_stand_in(original) or isinstance(slot, ModifierInput)
     entry = {"link": "OBJECT"} if keeps_link else _forget(slot)
     if entry.get("link") == "OBJECT" or (not entry and _was_on_override(slot, original)):
@@ -129,7 +130,7 @@ def _vacate(slot: Any, original: Any) -> None:
         slot.link = "DATA"
 
 
-def _was_on_override(slot: Any, original: Any) -> bool:
+def _was_on_override(slot: Any, original: Material | None) -> bool:
     """An override loses its notes on reopening. A material that its data lacks was the object's own."""
     item = slot.id_data
     return item.override_library is not None and item.data.materials[slot.slot_index] != original
@@ -158,9 +159,9 @@ def settle() -> None:
     _drop_idle_slots()
 
 
-def _ancestor_with(layers: dict[str, Any], material: Any) -> Any:
+def _ancestor_with(layers: dict[str, Any], material: Material | None) -> Material | None:
     """Goes back through unedited copies until one has these layers."""
-    while _is_stand_in(material) and layers_of(material) != layers:
+    while material and _is_stand_in(material) and layers_of(material) != layers:
         original = StandIn(material).original
         if is_edited(material, original):
             break
@@ -168,11 +169,11 @@ def _ancestor_with(layers: dict[str, Any], material: Any) -> Any:
     return material
 
 
-def _generation(material: Any) -> int:
+def _generation(material: Material | None) -> int:
     return 1 + _generation(StandIn(material).original) if _is_stand_in(material) else 0
 
 
-def is_edited(copy: Any, original: Any) -> bool:
+def is_edited(copy: Material, original: Material | None) -> bool:
     # Opening the file in another Blender changes a checksum, but the original's too.
     now = checksums.of_material(copy)
     if now == StandIn(copy).unedited:
@@ -181,7 +182,7 @@ def is_edited(copy: Any, original: Any) -> bool:
         return now != checksums.of_material(original or plain_surface())
 
 
-def _retire(copy: Any, original: Any) -> None:
+def _retire(copy: Material, original: Material | None) -> None:
     if original is not None and copy.users:
         copy.user_remap(original)
     bpy.data.materials.remove(copy)

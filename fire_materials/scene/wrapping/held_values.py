@@ -7,6 +7,8 @@ values that are animated get one.
 
 from typing import Any
 
+from bpy.types import NodeTree
+
 from .. import animation, stamps
 from ..slots import plain
 from .marks import LayerNode, add_node, is_ours
@@ -37,14 +39,14 @@ def unheld(socket: Any, link: Any) -> Any:
     return link.from_socket.default_value if is_held else value
 
 
-def release(tree: Any) -> None:
+def release(tree: NodeTree) -> None:
     """Puts the held values back. A holder that the user has animated becomes theirs."""
     # A write may make Blender drop dead links, so all are read first.
     values = {}
     for link in tree.links:
         if LayerNode(link.from_node).held is not None:
             if is_animated(link.from_socket):
-                stamps.erase(link.from_node)
+                stamps.erase(link.from_node)  # type: ignore[arg-type]
             elif not is_ours(link.to_node):
                 values[link.to_socket] = unheld(link.to_socket, link)
     for socket, value in values.items():

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from bpy.types import Material, Object
+
 from .. import modifiers, stamps
 from ..slots import PropertySlot, modifier_slot
 
@@ -14,28 +16,28 @@ class ModifierInput:
     link = "OBJECT"
     slot_index = -1
 
-    def __init__(self, item: Any, held: PropertySlot) -> None:
+    def __init__(self, item: Object, held: PropertySlot) -> None:
         self.id_data, self._held = item, held
 
     @property
-    def material(self) -> Any:
+    def material(self) -> Material | None:
         return self._held.read()
 
     @material.setter
-    def material(self, material: Any) -> None:
+    def material(self, material: Material) -> None:
         self._held.write(material)
 
 
-def modifier_inputs(item: Any) -> list[ModifierInput]:
+def modifier_inputs(item: Object) -> list[ModifierInput]:
     bodies = modifiers.with_role(item, "body") if stamps.is_stamped(item) else ()
     return [ModifierInput(item, held) for body in bodies if (held := modifier_slot(body, "Material")) and held.read()]
 
 
-def slots_of(item: Any) -> list[Any]:
+def slots_of(item: Object) -> list[Any]:
     return [*item.material_slots, *modifier_inputs(item)]
 
 
-def slots_by_material(objects: Iterable[Any]) -> dict[Any, list[Any]]:
+def slots_by_material(objects: Iterable[Object]) -> dict[Any, list[Any]]:
     slots = defaultdict(list)
     for item in objects:
         for slot in slots_of(item):

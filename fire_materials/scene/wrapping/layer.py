@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import bpy
+from bpy.types import Material, NodeTree, Object
 
+from ... import compat
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph, label_of
 from ...graph.to_nodes import TreeWriter, declare_interface
@@ -19,19 +21,19 @@ from .marks import LayerGroup, StandIn
 _SHADER = "ShaderNodeTree"
 
 
-def can_wrap(item: Any) -> bool:
+def can_wrap(item: Object) -> bool:
     """Whether it has a surface, and one that is not the workings of another effect."""
     has_surface = item.type in ("MESH", "CURVE", "SURFACE", "FONT", "META")
     return has_surface and (not parts.Part(item.data).part or bool(modifier_inputs(item)))
 
 
-def layers_on(item: Any, kind: LayerKind) -> list["Layer"]:
+def layers_on(item: Object, kind: LayerKind) -> list["Layer"]:
     """The layers of one kind that an object shows."""
     trees = (stack.layers_of(slot.material).get(kind.name) for slot in slots_of(item))
     return [Layer(tree) for tree in dict.fromkeys(trees) if tree is not None]
 
 
-def layer_groups(kind: LayerKind | None = None) -> list[Any]:
+def layer_groups(kind: LayerKind | None = None) -> list[NodeTree]:
     """The node groups of the file's layers that are in use: all, or those of one kind."""
     found = ((tree, LayerGroup(tree).kind) for tree in bpy.data.node_groups if tree.users)
     return [tree for tree, name in found if name is not None and (kind is None or name == kind.name)]
@@ -49,7 +51,7 @@ def mend() -> None:
 class Layer:
     """A handle on `tree`, which is a part: it is swept once no material uses it."""
 
-    def __init__(self, tree: Any) -> None:
+    def __init__(self, tree: NodeTree) -> None:
         self.tree = tree
 
     @classmethod
@@ -67,8 +69,8 @@ class Layer:
         """
         channels = [port for port in graph.ports if port.name in CHANNELS]
         holder = Graph(name, graph.description, channels, lambda inputs: graph(**inputs))
-        tree = bpy.data.node_groups.new(name, _SHADER)  # type: ignore[arg-type]
-        LayerGroup(parts.part(tree)).update(kind=kind.name, material=dict(material_settings or {}))
+        tree = parts.new_tree(name, _SHADER)
+        LayerGroup(tree).update(kind=kind.name, material=dict(material_settings or {}))
         declare_interface(tree, holder)
         TreeWriter(tree, holder, parts.Builder(images)).write()
         return cls(tree)
@@ -80,17 +82,17 @@ class Layer:
     @property
     def controls_node(self) -> Any:
         """The node whose sockets are the controls, or None if the user has deleted it."""
-        groups = (node for node in self.tree.nodes if node.type == "GROUP")
+        groups = (node for node in compat.nodes_of(self.tree) if node.type == "GROUP")
         return next((node for node in groups if parts.Part(node.node_tree).part), None)
 
-    def materials(self) -> list[Any]:
+    def materials(self) -> list[Material]:
         return [m for m in bpy.data.materials if stack.layers_of(m).get(self.kind) == self.tree]
 
-    def objects(self) -> list[Any]:
+    def objects(self) -> list[Object]:
         materials = set(self.materials())
         return [o for o in bpy.data.objects if any(slot.material in materials for slot in slots_of(o))]
 
-    def wrap(self, objects: Iterable[Any], blank: Callable[[], Any] = copies.plain_surface) -> None:
+    def wrap(self, objects: Iterable[Object], blank: Callable[[], Any] = copies.plain_surface) -> None:
         """Wraps all the objects' materials.
 
         `blank` makes the material for empty slots, as a part. A material keeps a layer of this kind that it has.
@@ -98,7 +100,7 @@ class Layer:
         targets = _editable(objects)
         skipped: list[Any] = []
 
-        def is_free(material: Any) -> bool:
+        def is_free(material: Material) -> bool:
             if (present := stack.layers_of(material).get(self.kind)) not in (None, self.tree):
                 skipped.append(present)
             return present is None
@@ -110,7 +112,7 @@ class Layer:
         if skipped:
             notes.tell(f"Materials that already have {skipped[0].name!r} keep it.")
 
-    def unwrap(self, objects: Iterable[Any]) -> None:
+    def unwrap(self, objects: Iterable[Object]) -> None:
         """Takes it off some objects only."""
         targets, mine = _editable(objects), set(self.materials())
         self.uncover(targets, keep_edited=True)
@@ -149,11 +151,11 @@ class Layer:
                 StandIn(cover).covers = self.kind
                 stack.restack(cover, layers)
 
-    def uncover(self, objects: Iterable[Any], *, keep_edited: bool = False) -> None:
+    def uncover(self, objects: Iterable[Object], *, keep_edited: bool = False) -> None:
         for cover, slots in slots_by_material(objects).items():
             original, layers = StandIn(cover).original, stack.layers_of(cover)
             is_ours = StandIn(cover).covers == self.kind and layers.get(self.kind) == self.tree
-            if is_ours and not (keep_edited and copies.is_edited(cover, original)):
+            if is_ours and original and not (keep_edited and copies.is_edited(cover, original)):
                 stack.restack(original, layers)
                 copies.withdraw(cover, slots)
 
@@ -163,7 +165,7 @@ class Layer:
         nodes = (node for material in shown for node in stack.layer_nodes(material) if node.node_tree == self.tree)
         return any(node.inputs[label_of(channel)].is_linked for node in nodes)
 
-    def is_stale_on(self, item: Any) -> bool:
+    def is_stale_on(self, item: Object) -> bool:
         """Whether the user has rewired one of the object's materials, so that `refresh` has work to do."""
         materials = (slot.material for slot in slots_of(item))
         return any(stack.is_stale(m) for m in materials if self.tree in stack.layers_of(m).values())
@@ -173,11 +175,11 @@ class Layer:
         for material in self.materials():
             stack.restack(material, stack.layers_of(material))
 
-    def _take_out(self, material: Any) -> None:
+    def _take_out(self, material: Material) -> None:
         stack.restack(material, {kind: tree for kind, tree in stack.layers_of(material).items() if tree != self.tree})
 
 
-def _editable(objects: Iterable[Any]) -> list[Any]:
+def _editable(objects: Iterable[Object]) -> list[Object]:
     targets = list(filter(can_wrap, objects))
     if not targets:
         raise FireMaterialsError("The target has no surface. Choose a mesh, a curve or text.")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bpy.types import Material
+from bpy.types import Material, NodeTree
 
 from .. import stamps
 from ..stamps import Field, Record
@@ -37,7 +37,7 @@ class StandIn(Record):
     covers = Field[str | None](None, "The kind of layer that it goes with, if it is not a copy")
 
 
-def add_node(tree: Any, idname: str, **properties: Any) -> Any:
+def add_node(tree: NodeTree, idname: str, **properties: Any) -> Any:
     node = tree.nodes.new(idname)
     stamps.stamp(node)
     node.select = False
@@ -53,7 +53,7 @@ def is_ours(node: Any) -> bool:
 class Feeds:
     """The links of a tree as they would be without our nodes. `socket.links` would search them all each time."""
 
-    def __init__(self, tree: Any) -> None:
+    def __init__(self, tree: NodeTree) -> None:
         self.links = {link.to_socket: link for link in tree.links}
 
     def link(self, socket: Any) -> Any:

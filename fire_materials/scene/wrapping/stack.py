@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from bpy.types import Material, NodeTree
+
+from ... import compat
 from ...graph.groups import label_of
 from .. import animation
 from ..transaction import on_failure
@@ -17,42 +20,42 @@ Layers = Mapping[str, Any]
 """Node groups by the name of their kind."""
 
 
-def layer_nodes(material: Any) -> list[Any]:
-    nodes = material.node_tree.nodes if material is not None and material.node_tree else ()
+def layer_nodes(material: Material | None) -> list[Any]:
+    nodes = compat.nodes_of(material.node_tree if material else None)
     return [node for node in nodes if node.type == "GROUP" and LayerGroup(node.node_tree).kind]
 
 
-def layers_of(material: Any) -> dict[str, Any]:
+def layers_of(material: Material | None) -> dict[str, Any]:
     return {str(LayerGroup(node.node_tree).kind): node.node_tree for node in layer_nodes(material)}
 
 
-def is_stale(material: Any) -> bool:
+def is_stale(material: Material) -> bool:
     """Whether the user has rewired the material since its inputs were read."""
     read_at = {LayerNode(node).wiring for node in layer_nodes(material)}
-    return bool(read_at) and read_at != {checksums.of_wiring(material.node_tree)}
+    return bool(read_at) and read_at != {checksums.of_wiring(compat.tree_of(material))}
 
 
-def is_broken(material: Any) -> bool:
+def is_broken(material: Material) -> bool:
     """Whether the user has deleted the node group of one of its layers, which leaves it black."""
     return bool(material.node_tree and _deleted_layers(material.node_tree))
 
 
-def _deleted_layers(tree: Any) -> list[Any]:
-    return [node for node in tree.nodes if node.type == "GROUP" and node.node_tree is None and is_ours(node)]
+def _deleted_layers(tree: NodeTree) -> list[Any]:
+    return [node for node in compat.nodes_of(tree) if node.type == "GROUP" and node.node_tree is None and is_ours(node)]
 
 
-def restack(material: Any, layers: Layers) -> None:
+def restack(material: Material, layers: Layers) -> None:
     before = layers_of(material)
     on_failure(lambda: restack(material, before))
     if before or is_broken(material):
-        _strip(material.node_tree)
+        _strip(compat.tree_of(material))
     ordered = [layers[name] for name in sorted(layers, key=lambda name: kinds.named(name).place)]
     _set_settings(material, {k: v for layer in ordered for k, v in LayerGroup(layer).material.items()})
     if ordered:
         _build(material, ordered)
 
 
-def _set_settings(material: Any, wanted: Mapping[str, Any]) -> None:
+def _set_settings(material: Material, wanted: Mapping[str, Any]) -> None:
     for name, entry in material.get(SETTINGS, {}).items():
         if getattr(material, name) == entry["set"]:
             setattr(material, name, entry["was"])
@@ -63,23 +66,23 @@ def _set_settings(material: Any, wanted: Mapping[str, Any]) -> None:
             setattr(material, name, value)
 
 
-def _strip(tree: Any) -> None:
+def _strip(tree: NodeTree) -> None:
     held_values.release(tree)
     feeds = Feeds(tree)
     fed = (socket for socket, link in feeds.links.items() if is_ours(link.from_node) and not is_ours(socket.node))
     mended = [(link.from_socket, socket) for socket in fed if (link := feeds.link(socket))]
     mended += _lost_links(tree, feeds)
-    for node in list(tree.nodes):
+    for node in list(compat.nodes_of(tree)):
         if is_ours(node):
             tree.nodes.remove(node)
         elif SHIFT in node:
             node.location.x -= node.pop(SHIFT)
     for source, socket in mended:
-        tree.links.new(source, socket)
+        tree.links.new(source, socket)  # type: ignore[arg-type]
     animation.drop_if_empty(tree)
 
 
-def _lost_links(tree: Any, feeds: Feeds) -> Iterator[tuple[Any, Any]]:
+def _lost_links(tree: NodeTree, feeds: Feeds) -> Iterator[tuple[Any, Any]]:
     """A deleted group takes its node's links along. The node still knows the user's links that it stood in."""
     for node in _deleted_layers(tree):
         for name, entry in LayerNode(node).bypass.items():
@@ -88,15 +91,15 @@ def _lost_links(tree: Any, feeds: Feeds) -> Iterator[tuple[Any, Any]]:
                 yield from ((out, output.inputs[name]) for out in source.outputs if out.identifier == entry["socket"])
 
 
-def _build(material: Any, layers: list[Any]) -> None:
-    tree = material.node_tree
+def _build(material: Material, layers: list[NodeTree]) -> None:
+    tree = compat.tree_of(material)
     wiring = checksums.of_wiring(tree)
     sockets = [item for layer in layers for item in layer.interface.items_tree]
     wanted = {_CHANNEL_OF[item.name] for item in sockets if item.in_out == "INPUT"}
     # Where its own shader still shows, that shows most edits without any help.
     is_replaced = any(map(_replaces_shading, layers))
     reader = Reader(material, wanted, live=wanted if is_replaced else {"color"})
-    cycles, eevee = tree.get_output_node("CYCLES"), tree.get_output_node("EEVEE")
+    cycles, eevee = tree.get_output_node("CYCLES"), tree.get_output_node("EEVEE")  # type: ignore[attr-defined]
     if cycles is None and eevee is None:
         cycles = eevee = add_node(tree, "ShaderNodeOutputMaterial")
     chains = {output: reader.material(output) for output in dict.fromkeys((cycles, eevee)) if output is not None}
@@ -104,7 +107,7 @@ def _build(material: Any, layers: list[Any]) -> None:
         eevee = _eevee_output(reader, cycles)
         chains[eevee] = chains[cycles].copy()
     left = next(iter(chains)).location_absolute.x
-    placed = (node for node in tree.nodes if node not in reader.added and node.type != "FRAME")
+    placed = (node for node in compat.nodes_of(tree) if node not in reader.added and node.type != "FRAME")
     ceiling = max(node.location_absolute.y for node in placed)
     for row, node in enumerate(reader.added):
         node.location = (left - _STEP, ceiling + 50 * (len(reader.added) - row))
@@ -118,7 +121,7 @@ def _build(material: Any, layers: list[Any]) -> None:
             LayerNode(node).update(wiring=wiring, bypass=bypass)
 
 
-def _replaces_shading(layer: Any) -> bool:
+def _replaces_shading(layer: NodeTree) -> bool:
     return kinds.named(str(LayerGroup(layer).kind)).replaces_shading
 
 
@@ -133,7 +136,7 @@ def _eevee_output(reader: Reader, general: Any) -> Any:
     return output
 
 
-def _chain(reader: Reader, layers: list[Any], reading: Reading, output: Any, *, is_eevee: bool) -> list[Any]:
+def _chain(reader: Reader, layers: list[NodeTree], reading: Reading, output: Any, *, is_eevee: bool) -> list[Any]:
     left, top = output.location_absolute
     nodes = []
     for column, layer in enumerate(layers):

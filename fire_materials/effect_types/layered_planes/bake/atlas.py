@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
+from bpy.types import Object
 from mathutils import Matrix
 
 from ....scene import parts
@@ -41,7 +42,7 @@ class Baked(NamedTuple):
     """As a multiple of the gap between evenly spaced layers."""
 
 
-def bake(sources: Sequence[Any], layers: int, resolution: int, *, sliced: bool) -> Baked:
+def bake(sources: Sequence[Object], layers: int, resolution: int, *, sliced: bool) -> Baked:
     name = sources[0].name
     with model.scratch() as keep, ThreadPoolExecutor(_WORKERS) as pool:
         source, anchor = model.gather(sources, keep)

@@ -11,6 +11,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Material, NodeTree, Scene
 
 from .... import compat
 from ....errors import FireMaterialsError
@@ -55,7 +56,7 @@ def _is_surface(node: Any) -> bool:
     )
 
 
-def _constant(material: Any, inputs: tuple[str, ...]) -> tuple[float, ...] | None:
+def _constant(material: Material, inputs: tuple[str, ...]) -> tuple[float, ...] | None:
     values: list[Any]
     if material is None:
         values = [_UNSET[name] for name in inputs]
@@ -73,12 +74,12 @@ def _constant(material: Any, inputs: tuple[str, ...]) -> tuple[float, ...] | Non
     return (*np.hstack(values), 0.0)[:3]
 
 
-def _make_glow(tree: Any, inputs: tuple[str, ...], keep: Keep) -> None:
+def _make_glow(tree: NodeTree, inputs: tuple[str, ...], keep: Keep) -> None:
     """Replaces each surface shader in a copied tree with an emission of its inputs."""
     for node in list(tree.nodes):
-        if node.type == "GROUP" and node.node_tree and any(output.type == "SHADER" for output in node.outputs):
-            node.node_tree = keep(node.node_tree.copy())
-            _make_glow(node.node_tree, inputs, keep)
+        if node.type == "GROUP" and node.node_tree and any(output.type == "SHADER" for output in node.outputs):  # type: ignore[attr-defined]
+            node.node_tree = keep(node.node_tree.copy())  # type: ignore[attr-defined]
+            _make_glow(node.node_tree, inputs, keep)  # type: ignore[attr-defined]
         elif _is_surface(node):
             glow = receiver = tree.nodes.new("ShaderNodeEmission")
             if inputs == FINISH:
@@ -86,14 +87,14 @@ def _make_glow(tree: Any, inputs: tuple[str, ...], keep: Keep) -> None:
                 tree.links.new(receiver.outputs[0], glow.inputs[0])
             for name, target in zip(inputs, receiver.inputs, strict=False):
                 socket = _socket(node, name)
-                target.default_value = socket.default_value if socket else _UNSET[name]
+                target.default_value = socket.default_value if socket else _UNSET[name]  # type: ignore[attr-defined]
                 if socket and socket.is_linked:
                     tree.links.new(socket.links[0].from_socket, target)
-            for target in [link.to_socket for link in node.outputs[0].links]:
+            for target in [link.to_socket for link in node.outputs[0].links]:  # type: ignore[assignment]
                 tree.links.new(glow.outputs[0], target)
 
 
-def _glowing(material: Any, inputs: tuple[str, ...], keep: Keep) -> Any:
+def _glowing(material: Material, inputs: tuple[str, ...], keep: Keep) -> Material:
     if material is None or material.node_tree is None:
         return material
     copy = keep(material.copy())
@@ -141,7 +142,7 @@ def _probe(model: Model, hits: Hits, inputs: tuple[str, ...], keep: Keep) -> Arr
     return _render(scene, side, keep)[:count, :3]
 
 
-def _unjournalled_material(images: dict[str, Any]) -> Any:
+def _unjournalled_material(images: dict[str, Any]) -> Material:
     """`Builder.material` records what it makes, and a later failure would delete this a second time."""
     material = bpy.data.materials.new("Bake")
     tree = compat.enable_nodes(material)
@@ -158,15 +159,15 @@ def _as_image(vectors: Array, side: int) -> Any:
     return image
 
 
-def _render(scene: Any, side: int, keep: Keep) -> Array:
-    render, cycles = scene.render, scene.cycles
-    render.engine = "CYCLES"
+def _render(scene: Scene, side: int, keep: Keep) -> Array:
+    render, cycles = scene.render, scene.cycles  # type: ignore[attr-defined]
+    render.engine = "CYCLES"  # type: ignore[assignment]
     render.resolution_x = render.resolution_y = side
     render.resolution_percentage = 100
     render.use_compositing = render.use_sequencer = False
     cycles.samples, cycles.max_bounces, cycles.filter_width = 1, 0, 0.01
     cycles.use_denoising = cycles.use_adaptive_sampling = cycles.use_auto_tile = False
-    scene.frame_current = bpy.context.scene.frame_current  # type: ignore[union-attr]
+    scene.frame_current = bpy.context.scene.frame_current
     compat.set_file_format(render.image_settings, "OPEN_EXR")
     render.image_settings.exr_codec = "NONE"
     with TemporaryDirectory() as folder:

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
+from bpy.types import Material, Mesh, Object
 
 from ....errors import FireMaterialsError
+from ....scene import current
 from ....textures.fields import Array, unit
 from .. import arrays
 
@@ -34,9 +36,9 @@ def scratch() -> Iterator[Keep]:
 class Piece(NamedTuple):
     """One placed mesh, with its modifiers applied."""
 
-    mesh: Any
+    mesh: Mesh
     matrix: Any
-    materials: list[Any]
+    materials: list[Material]
     owner: Any
 
 
@@ -47,11 +49,11 @@ class Model(NamedTuple):
     origin: Array
     corners: Array
     normals: Array
-    materials: list[Any]
+    materials: list[Material]
     material_numbers: Array
 
 
-def gather(sources: Sequence[Any], keep: Keep) -> tuple[Model, Any]:
+def gather(sources: Sequence[Object], keep: Keep) -> tuple[Model, Any]:
     """The model, and the first source's world matrix."""
     pieces, anchor = _pieces(sources, keep)
     if not pieces:
@@ -65,11 +67,10 @@ def gather(sources: Sequence[Any], keep: Keep) -> tuple[Model, Any]:
     return Model(pieces, origin, corners, normals, materials, numbers), anchor
 
 
-def _pieces(sources: Sequence[Any], keep: Keep) -> tuple[list[Piece], Any]:
+def _pieces(sources: Sequence[Object], keep: Keep) -> tuple[list[Piece], Any]:
     """A scene of their own evaluates the sources even where the user's hides or excludes them."""
-    scene, current = keep(bpy.data.scenes.new("Bake Source")), bpy.context.scene
-    assert current is not None
-    scene.frame_current = current.frame_current
+    scene = keep(bpy.data.scenes.new("Bake Source"))
+    scene.frame_current = current.scene().frame_current
     pieces: list[Piece] = []
     meshes: dict[int, Any] = {}
     triangles = 0
@@ -94,7 +95,7 @@ def _pieces(sources: Sequence[Any], keep: Keep) -> tuple[list[Piece], Any]:
         return pieces, sources[0].evaluated_get(depsgraph).matrix_world.copy()
 
 
-def _triangles(piece: Piece, origin: Array, materials: list[Any]) -> tuple[Array, Array, Array]:
+def _triangles(piece: Piece, origin: Array, materials: list[Material]) -> tuple[Array, Array, Array]:
     mesh, matrix = piece.mesh, np.array(piece.matrix)
     corners = arrays.triangle_corners(mesh)
     if piece.matrix.is_negative:
