@@ -15,6 +15,8 @@ class AddButton(NamedTuple):
     on_selection: bool = False
     """The selected objects are the target. Otherwise it goes to the 3D cursor."""
     arguments: Mapping[str, Any] = {}
+    else_at_cursor: bool = False
+    """With nothing selected that has a surface, it goes to the 3D cursor after all."""
 
 
 class Reach(Enum):

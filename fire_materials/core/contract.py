@@ -165,6 +165,9 @@ class EffectType(Declarations, ABC):
     def make_unique(self) -> None:
         """Gives a duplicate a look of its own."""
 
+    def before_keying(self, name: str) -> None:
+        """Runs before a call gives a control keyframes."""
+
     def follow_lights(self) -> None:
         """Catches up after a fire's light came or went."""
 

@@ -222,8 +222,11 @@ class Ramp(Control[None]):
 
     kind = "ramp"
 
-    def __init__(self, default: Any, tooltip: str, section: str = MAIN, *, interpolation: str, **more: Any) -> None:
-        self.interpolation = interpolation
+    def __init__(
+        self, default: Any, tooltip: str, section: str = MAIN, *, interpolation: str, by_heat: bool = False, **more: Any
+    ) -> None:
+        """One that is `by_heat` runs from cool to hot, so the panel offers to fill it from a temperature."""
+        self.interpolation, self.by_heat = interpolation, by_heat
         super().__init__(default, tooltip, section, **more)
 
     def parse(self, value: Any, folder: Path | None = None) -> dict[str, Any]:

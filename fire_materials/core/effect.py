@@ -122,6 +122,7 @@ class Effect(Generic[T]):
                 raise FireMaterialsError(f"frame must be a number within Blender's range, not {frame!r}.")
             if value is not None:
                 self[name] = value
+            self.built.before_keying(control.name)
             keyframes.insert(self.built.required_slot(control), frame)
 
     def apply_preset(self, name: str) -> None:

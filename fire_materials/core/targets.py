@@ -11,6 +11,7 @@ from ..scene.stamps import Carrier
 from .abilities import Reach
 from .names import look_up
 
+WITH_GEOMETRY = ("MESH", "CURVE", "FONT", "SURFACE", "META", "CURVES")
 _HOLDERS = ("ARMATURE", "EMPTY")
 
 

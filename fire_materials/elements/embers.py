@@ -9,21 +9,33 @@ import bpy
 from ..graph import geometry as geo
 from ..graph import shading
 from ..graph.groups import Graph, group
-from ..graph.maths import floor, maximum, minimum, mix_vector, remap, sin, sqrt, vector
-from ..graph.values import Color, Float, Geometry, Material, Vector, native, section
+from ..graph.maths import floor, length, maximum, minimum, mix_vector, remap, sin, sqrt, vector
+from ..graph.values import Color, Float, Geometry, Material, Scalar, Vector, native, section
 from ..scene import parts
 from .cards.hull import PHASE_ATTRIBUTE
 from .clock import Clock, TimeControls
 
-_TINT = "fire_tint"
+_TINT, _CYCLES, _STREAK = "fire_tint", "fire_cycles", "fire_streak"
 _MOST_EMBERS = 20_000
 _RISES_A_SECOND = 0.55
+# The share of an ember's life that one frame sees.
+_EXPOSURE = 0.022
+
+
+@group("Fire Ember Path")
+def _path(age: Float, turn: Vector, luck: Vector, reach: Vector, wind: Vector, up: Vector) -> Vector:
+    """From its emitter to an ember. It shoots up with the flames, slows above them, and is tossed by eddies."""
+    height = (age * -0.35 + 1.35) * age * (luck.y * 0.9 + 0.8) + 0.2
+    sway = sin(age * (5.0, 4.0, 0.0) + turn) * (age * 0.45 + 0.15)
+    tossed = sin(age * (17.0, 21.0, 13.0) + (luck * 40 - turn)) * (age * 0.1)
+    return (sway + tossed) * reach.x + (wind * (height * age) + up) * (height * reach.z)
 
 
 @group("Fire Embers")
 def _embers(
     emitters: Geometry, count: Float, size: Float, color: Color, material: Material, reach: Vector, wind: Vector,
     up: Vector, amount: Float, progress: Float, speed: Float, loop_seconds: Float, time_offset: Float, seed: Float,
+    pace: Scalar,
 ) -> Geometry:  # fmt: skip
     """Sparks that rise from each point. `reach` is the fire's width (X) and height (Z)."""
     with section("One point for each ember"):
@@ -32,31 +44,33 @@ def _embers(
         # Not by index, which shifts when another emitter comes or goes.
         identity = geo.named(PHASE_ATTRIBUTE).output(Float) * 997 + number
         luck, start = geo.random_vector(identity, seed), geo.random_vector(identity, seed + 0.5)
-    with section("Rise and wander"):
+    with section("A streak is the way it went while the shutter was open"):
         timing = TimeControls({"speed": speed, "loop_seconds": loop_seconds, "time_offset": time_offset})
-        rates = (luck * 0.7 + 0.65) * (_RISES_A_SECOND, 0.23, 0.31)
-        cycles = Clock(timing, progress, start).cycles(rates, start)
-        age = cycles.x
-        turn = vector(cycles.y, cycles.z) * tau + age * (5.0, 4.0, 0.0)
-        height = age * (luck.y * 0.9 + 0.9) + 0.2
-        offset = sin(turn) * (reach.x * (age * 0.42 + 0.18)) + (wind * (height * age) + up) * (height * reach.z)
-        points = geo.set_position(points, offset * sqrt(amount) + geo.position())
-    with section("Shrink and cool"):
-        alive = sqrt(sin(age * pi)) * remap(amount * 1.2 - luck.z, 0.0, 0.2)
-        radius = alive * size * (start.x * start.x * 0.004 + 0.0022) * reach.z
-        spark = geo.set_material(Geometry(native("GeometryNodeMeshUVSphere", {"Segments": 4, "Rings": 2})), material)
-        heading = geo.point_z_at(sin(turn + 1.57) * 0.6 + up + wind)
-        points = geo.store(points, _TINT, mix_vector(color, color * (0.25, 0.08, 0.05), age))
-    return geo.instance_on(points, spark, rotation=heading, scale=radius * (1.0, 1.0, 3.6))
+        rates = (luck * 0.7 + 0.65) * (pace * vector(1.0, 0.42, 0.56))
+        points = geo.store(points, _CYCLES, Clock(timing, progress, start).cycles(rates, start))
+        cycles = geo.named_vector(_CYCLES)
+        age, turn = cycles.x, vector(cycles.y, cycles.z) * tau
+        head, tail = (_path(at, turn, luck, reach, wind, up) * sqrt(amount) for at in (age, age - _EXPOSURE))
+        points = geo.store(geo.set_position(points, head + geo.position()), _STREAK, head - tail)
+        streak = geo.named_vector(_STREAK)
+    with section("Glint, cool and vanish"):
+        alive = sqrt(maximum(sin(age * pi) - 0.1, 0.0)) * remap(amount * 1.2 - luck.z, 0.0, 0.2)
+        radius = alive * size * (start.x * start.x * start.x * 0.0014 + 0.0007) * reach.z
+        glint = sin(age * 31 + start.z * 50) * 0.45 + (start.y * start.y * 1.3 + 0.55)
+        points = geo.store(points, _TINT, mix_vector(color, color * (0.2, 0.07, 0.05), age) * glint)
+        shape = vector(radius, radius, length(streak) * (alive > 0) * sqrt(size) * (start.z * 0.5 + 0.25))
+        spark = geo.set_material(Geometry(native("GeometryNodeMeshUVSphere", {"Segments": 4, "Rings": 3})), material)
+    return geo.instance_on(points, spark, rotation=geo.point_z_at(streak), scale=shape)
 
 
 def embers(
-    emitters: Geometry, c: Any, clock: Clock, material: Material, reach: Vector, wind: Vector, up: Vector, amount: Float
-) -> Geometry:
-    """`c` has the ember and time controls."""
+    emitters: Geometry, c: Any, clock: Clock, material: Material, reach: Vector, wind: Vector, up: Vector,
+    amount: Float, pace: Scalar = _RISES_A_SECOND,
+) -> Geometry:  # fmt: skip
+    """`c` has the ember and time controls. `pace` is how many times an ember rises in a second."""
     return _embers(
         emitters, c.ember_count, c.ember_size, c.ember_color, material, reach, wind, up, amount,
-        clock.progress, c.speed, c.loop_seconds, c.time_offset, c.seed,
+        clock.progress, c.speed, c.loop_seconds, c.time_offset, c.seed, pace,
     )  # fmt: skip
 
 

@@ -20,7 +20,6 @@ from ..scene.stamps import Field, Record, Stamp
 
 BONE_ATTRIBUTE = "fire_bone"
 MOST_TARGETS = 2000
-WITH_GEOMETRY = ("MESH", "CURVE", "FONT", "SURFACE", "META", "CURVES")
 # Adding a node costs more the more a tree has, so long lists are split.
 _BATCH = 40
 _ROLE = "targets"

@@ -1,5 +1,7 @@
 """Operations that exist only in Blender's geometry trees."""
 
+from typing import cast
+
 from .maths import T
 from .values import (
     Bool,
@@ -16,6 +18,9 @@ from .values import (
     Vector,
     native,
 )
+
+NO_ROTATION = cast(Rotation, (0.0, 0.0, 0.0))
+"""A rotation's socket takes Euler angles as its constant."""
 
 
 def position() -> Vector:
@@ -183,9 +188,14 @@ def on_domain(value: T, domain: str) -> T:
     return type(value)(native("GeometryNodeFieldOnDomain", {0: value}, data_type=_data_type(value), domain=domain))
 
 
+def vector_statistics(geometry: Geometry, value: Vector) -> Node:
+    return native(
+        "GeometryNodeAttributeStatistic", {"Geometry": geometry, "Attribute": value}, data_type="FLOAT_VECTOR"
+    )
+
+
 def mean(geometry: Geometry, value: Vector) -> Vector:
-    inputs = {"Geometry": geometry, "Attribute": value}
-    return Vector(native("GeometryNodeAttributeStatistic", inputs, data_type="FLOAT_VECTOR"), "Mean")
+    return vector_statistics(geometry, value).output(Vector, "Mean")
 
 
 def face_area() -> Float:

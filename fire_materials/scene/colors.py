@@ -1,5 +1,6 @@
 """Colours and ramps as people write them."""
 
+import math
 import re
 from collections.abc import Mapping
 from numbers import Real
@@ -12,6 +13,16 @@ RGBA: TypeAlias = tuple[float, ...]
 
 INTERPOLATIONS = ("constant", "linear", "ease", "cardinal", "b_spline")
 MOST_STOPS = 32
+KELVIN_RANGE = (1000, 20_000)
+# From a flame's tips to its core, as shares of the core's temperature.
+_COOLING = (0.42, 0.53, 0.68, 0.85, 1.0)
+# The CIE 1931 observer as lopsided Gaussians, after Wyman, Sloan and Shirley: weight, peak and two widths in nm.
+_OBSERVER = (
+    ((1.056, 599.8, 37.9, 31.0), (0.362, 442.0, 16.0, 26.7), (-0.065, 501.1, 20.4, 26.2)),
+    ((0.821, 568.8, 46.9, 40.5), (0.286, 530.9, 16.3, 31.1)),
+    ((1.217, 437.0, 11.8, 36.0), (0.681, 459.0, 26.0, 13.8)),
+)
+_XYZ_TO_RGB = ((3.2406, -1.5372, -0.4986), (-0.9689, 1.8758, 0.0415), (0.0557, -0.2040, 1.0570))
 
 
 def _is_sequence(value: Any) -> bool:
@@ -39,8 +50,33 @@ def parse_color(value: Any, name: str) -> RGBA:
     return tuple(round(float(part), 5) for part in (*parts, 1)[:4])
 
 
+def blackbody(kelvin: float) -> RGBA:
+    """The linear colour of a body at this temperature, with its strongest channel at 1."""
+    spectrum = {nm: nm**-5.0 / math.expm1(1.4388e7 / (nm * kelvin)) for nm in range(380, 781, 5)}
+
+    def response(lobes: tuple[tuple[float, ...], ...], nm: float) -> float:
+        return sum(
+            a * math.exp(-0.5 * ((nm - peak) / (low if nm < peak else high)) ** 2) for a, peak, low, high in lobes
+        )
+
+    xyz = [sum(power * response(lobes, nm) for nm, power in spectrum.items()) for lobes in _OBSERVER]
+    rgb = [max(sum(weight * part for weight, part in zip(row, xyz, strict=True)), 0.0) for row in _XYZ_TO_RGB]
+    return tuple(part / max(rgb) for part in rgb)
+
+
+def _glow_at(kelvin: float, name: str) -> list[RGBA]:
+    if not KELVIN_RANGE[0] <= kelvin <= KELVIN_RANGE[1]:
+        raise FireMaterialsError(
+            "{} needs a temperature from {} to {} K, not {:g}.".format(name, *KELVIN_RANGE, kelvin)
+        )
+    # Below this nothing glows, and the fitted curves no longer hold.
+    return [blackbody(max(kelvin * share, 900.0)) for share in _COOLING]
+
+
 def parse_ramp(value: Any, name: str, interpolation: str) -> dict[str, Any]:
-    """Colours spaced evenly, (position, colour) pairs, or a table of `stops` and `interpolation`."""
+    """Colours spaced evenly, (position, colour) pairs, a table of `stops` and `interpolation`, or "2600 K"."""
+    if isinstance(value, str) and (kelvin := re.fullmatch(r"\s*(\d{1,9}(?:\.\d*)?)\s*[kK]\s*", value)):
+        value = _glow_at(float(kelvin[1]), name)
     if isinstance(value, Mapping):
         table = {slug(key): item for key, item in value.items()}
         for key in table.keys() - {"stops", "interpolation"}:

@@ -5,14 +5,15 @@ from functools import lru_cache
 from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty, IntProperty, StringProperty
-from bpy.types import Context
+from bpy.types import Context, Object
 
 from .. import api
-from ..core import registry
+from ..core import registry, targets
 from ..core.contract import EffectType
 from ..errors import FireMaterialsError
 from ..graph.groups import label_of
 from ..scene import current
+from ..scene.stamps import Carrier
 from . import thumbnails
 from .common import EnumItems, Operator, offer
 
@@ -51,6 +52,13 @@ def _presets(operator: Any, _: Any) -> EnumItems:
         return []
 
 
+def _selected_surfaces(kind: type[EffectType]) -> list[Object]:
+    """Not other effects, of which the last one added is usually still selected."""
+    selected = list(current.view_layer().objects.selected)
+    objects = targets.resolve(selected, kind.reach) if selected else ()
+    return [item for item in objects if item.type in targets.WITH_GEOMETRY and not Carrier(item).type]
+
+
 class FIRE_MATERIALS_OT_add(Operator):
     """Add a Fire Materials effect"""
 
@@ -61,6 +69,12 @@ class FIRE_MATERIALS_OT_add(Operator):
     button: IntProperty(min=0, options={"HIDDEN", "SKIP_SAVE"})
     preset: EnumProperty(name="Preset", description="The look to start from", items=_presets, options={"SKIP_SAVE"})
     light: BoolProperty(name="Light", description="Cast a flickering light", default=True, options={"SKIP_SAVE"})
+    on_selection: BoolProperty(
+        name="On Selection",
+        description="Use the selected objects, not the 3D cursor",
+        default=True,
+        options={"SKIP_SAVE"},
+    )
     location: FloatVectorProperty(
         name="Location", description="Where its foot stands", subtype="TRANSLATION", options={"SKIP_SAVE"}
     )
@@ -78,7 +92,10 @@ class FIRE_MATERIALS_OT_add(Operator):
         return context.mode in ("OBJECT", "POSE")
 
     def _at_cursor(self, kind: type[EffectType]) -> bool:
-        return "location" in kind.arguments and not kind.buttons[self.button].on_selection
+        button = kind.buttons[self.button]
+        return "location" in kind.arguments and not (
+            self.on_selection if button.else_at_cursor else button.on_selection
+        )
 
     def draw(self, context: Context) -> None:
         kind, layout = _kind(self), self.layout
@@ -87,6 +104,8 @@ class FIRE_MATERIALS_OT_add(Operator):
         layout.prop(self, "preset")
         if "light" in kind.controls.declared:
             layout.prop(self, "light")
+        if kind.buttons[self.button].else_at_cursor:
+            layout.prop(self, "on_selection")
         if self._at_cursor(kind):
             layout.prop(self, "location")
 
@@ -96,7 +115,11 @@ class FIRE_MATERIALS_OT_add(Operator):
             raise FireMaterialsError(f"{kind.label} has no add button {self.button}.")
         button = kind.buttons[self.button]
         arguments = dict(button.arguments)
-        if button.on_selection:
+        if button.else_at_cursor:
+            surfaces = _selected_surfaces(kind)
+            self.on_selection = self.on_selection and bool(surfaces)
+            arguments |= {"target": surfaces} if self.on_selection else {}
+        elif button.on_selection:
             arguments["target"] = current.selected()
         if self._at_cursor(kind):
             if not self.properties.is_property_set("location"):

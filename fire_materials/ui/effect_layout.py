@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..core.controls import MAIN, Choice, Control, Folder, Picture
+from ..core.controls import MAIN, Choice, Control, Folder, Picture, Ramp
 from ..core.effect import Action, Effect
 from ..graph.groups import label_of
 from .common import CONTROL, button, is_on_objects
@@ -62,6 +62,10 @@ def _draw_section(layout: Any, effect: Effect[Any], name: str, controls: list[Co
             _draw_option(column, effect, control)
         elif slot := effect.built.slot(control):
             slot.draw(column, control.label)
+            if isinstance(control, Ramp) and control.by_heat:
+                button(
+                    column, "fill_ramp", effect, text="Fill from Temperature", icon="LIGHT_SUN"
+                ).control = control.name
     for method, action in actions.items():
         if action.section == name:
             button(column, "act", effect, text=action.label, icon=action.icon).method = method

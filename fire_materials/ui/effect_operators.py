@@ -3,13 +3,14 @@
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..core import finding
 from ..core.checks import Check
 from ..core.effect import handle_on
 from ..errors import FireMaterialsError, unknown
+from ..scene.colors import KELVIN_RANGE
 from ..scene.transaction import atomic
 from .common import Browsing, EnumItems, OnEffect, Operator, effect_of, offer
 
@@ -78,6 +79,33 @@ class FIRE_MATERIALS_OT_set_option(_OnControl, Operator):
 
     def run(self, context: Context) -> list[str]:
         return self.set_control(context, self.value)
+
+
+class FIRE_MATERIALS_OT_fill_ramp(_OnControl, Operator):
+    """Replace the ramp with the colours of a glowing body that cools toward the flame's tips"""
+
+    bl_idname = "fire_materials.fill_ramp"
+    bl_label = "Fill from Temperature"
+    bl_options = {"REGISTER", "UNDO", "INTERNAL"}
+
+    kelvin: IntProperty(
+        name="Kelvin",
+        description="Temperature of the core",
+        default=2600,
+        min=KELVIN_RANGE[0],
+        max=KELVIN_RANGE[1],
+        step=100,
+    )
+
+    @classmethod
+    def description(cls, context: Context, properties: Any) -> str:
+        return cls.__doc__ or ""
+
+    def invoke(self, context: Context, event: Event) -> Any:
+        return context.window_manager.invoke_props_dialog(self)
+
+    def run(self, context: Context) -> list[str]:
+        return self.set_control(context, f"{self.kelvin} K")
 
 
 def _images(operator: Any, context: Context) -> EnumItems:

@@ -1,7 +1,5 @@
 """What a stack refuses."""
 
-from typing import Any
-
 from bpy.types import Image, Object
 
 from ...core.placement import OBJECT_ARGUMENTS, Placement
@@ -24,7 +22,7 @@ def surfaces(placement: Placement, layers: int) -> None:
             raise FireMaterialsError(f"{layers} layers of {surface.name!r} pass {MOST_FACES:,} faces. Bake it instead.")
 
 
-def not_in_edit_mode(*objects: Any) -> None:
+def not_in_edit_mode(*objects: Object) -> None:
     for item in objects:
         if item.mode == "EDIT":
             raise FireMaterialsError(f"{item.name!r} is in edit mode. Leave it first.")

@@ -66,7 +66,6 @@ class OverlayFire(FireType):
     )
     export_form = Shell
     form = "sheet"
-    light_scaling = light.Scaling((*TIMELINE[1:], *SIZE), _light_factors)
     has_wandering_lights = True
 
     @classmethod
@@ -80,6 +79,10 @@ class OverlayFire(FireType):
     @classmethod
     def stand_in_values(cls, values: Mapping[str, Any], *, had_target: bool) -> dict[str, Any] | None:
         return {}
+
+    @classmethod
+    def light_scaling(cls) -> light.Scaling:
+        return light.Scaling(("flicker", *TIMELINE[1:], *SIZE), _light_factors)
 
     @classmethod
     def graph(cls, options: Mapping[str, Any]) -> Graph:

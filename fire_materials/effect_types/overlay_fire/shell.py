@@ -108,7 +108,7 @@ def pushed(mesh: Geometry, height: Float, push: Float, outward: Float, wind: Vec
         weight = geo.named(WEIGHT_ATTRIBUTE).output(Float)
         # Near the most upward face round a vertex, so that flames end at the rim of a flat top.
         top = geo.on_domain(geo.on_domain(saturate(geo.normal().z) ** 8, "FACE"), "POINT") ** 0.125
-        spread = native("GeometryNodeAttributeStatistic", {0: mesh, 2: geo.position()}, data_type="FLOAT_VECTOR")
+        spread = geo.vector_statistics(mesh, geo.position())
         centre, foot = Vector(spread, "Mean"), Vector(spread, "Min").z
     with section("Push"):
         moved, burn = push_point(geo.position(), geo.normal(), top, weight, foot, height, push, outward, wind)

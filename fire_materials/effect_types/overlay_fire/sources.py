@@ -5,7 +5,7 @@ from typing import Any
 
 from bpy.types import Collection, Object
 
-from ...elements import following
+from ...core.targets import WITH_GEOMETRY
 from ...errors import FireMaterialsError
 from ...scene.stamps import Carrier
 
@@ -14,7 +14,7 @@ def among(target: Sequence[Object]) -> list[Object]:
     """Those that have a surface."""
     if not target:
         raise FireMaterialsError("overlay_fire needs a target: an object, a collection or a list of objects.")
-    found = [item for item in target if item.type in following.WITH_GEOMETRY and not Carrier(item).type]
+    found = [item for item in target if item.type in WITH_GEOMETRY and not Carrier(item).type]
     if not found:
         raise FireMaterialsError(
             f"{target[0].name!r} has no surface to burn. Choose a mesh, curve or text, or its parent."

@@ -90,7 +90,10 @@ def listed_for(objects: Sequence[Object]) -> list[Lamp]:
 def _in_scene() -> Iterator[Lamp]:
     depsgraph: Any = bpy.context.evaluated_depsgraph_get()
     for instance in depsgraph.object_instances:
-        if instance.is_instance and instance.object.type == "LIGHT" and is_rendered(instance.parent.original):
+        is_lamp = instance.is_instance and instance.object.type == "LIGHT"
+        # A fire's glint only makes highlights.
+        is_glint = is_lamp and stamps.is_stamped(instance.object.data) and not instance.object.data.diffuse_factor
+        if is_lamp and not is_glint and is_rendered(instance.parent.original):
             yield _lamp(instance.object, instance.parent.original, instance.matrix_world)
     # The instances leave out a lamp that is hidden in the viewport alone.
     for item in depsgraph.view_layer.objects:

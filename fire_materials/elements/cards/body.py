@@ -133,7 +133,7 @@ def _full(inputs: dict[str, Any], build: Build) -> dict[str, Geometry]:
             layers = [geo.instance_on(points, flame, **placing)]
     if build.smoke:
         with section("Smoke"):
-            plume = smoke.plume(c, inputs["smoke_material"], wind, inputs["crisp_smoke"])
+            plume = smoke.plume(c, inputs["smoke_material"], wind, inputs["crisp_smoke"], facing=c.facing)
             layers.append(geo.instance_on(points, plume, **placing))
     if build.embers:
         with section("Embers"):

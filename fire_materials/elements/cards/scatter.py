@@ -5,6 +5,7 @@ from typing import Any
 
 from bpy.types import Object
 
+from ...core.targets import WITH_GEOMETRY
 from ...errors import FireMaterialsError
 from ...graph import geometry as geo
 from ...graph.groups import group
@@ -20,7 +21,7 @@ _MOST_FITTED = 2000
 def choose(spread: str, objects: Sequence[Object]) -> str:
     """Settles "auto", and refuses a spread that would place nothing."""
     curves = [item.type == "CURVES" or (item.type == "CURVE" and not _has_faces(item.data)) for item in objects]
-    solids = [item.type in following.WITH_GEOMETRY and not curve for item, curve in zip(objects, curves, strict=True)]
+    solids = [item.type in WITH_GEOMETRY and not curve for item, curve in zip(objects, curves, strict=True)]
     if spread == "auto":
         return "curve" if all(curves) else "surface" if all(solids) else "tops"
     if spread == "curve" and not any(curves):

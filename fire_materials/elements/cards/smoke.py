@@ -10,13 +10,12 @@ from ...graph import geometry as geo
 from ...graph import shading
 from ...graph.groups import Graph, group
 from ...graph.maths import mix, saturate, sin, smoothstep, vector
-from ...graph.values import Color, Float, Geometry, Material, Vector, section
+from ...graph.values import Color, Float, Geometry, Material, Scalar, Vector, section
 from ...scene import parts
 from ...textures.catalog import clouds
 from ..clock import Clock, TimeControls
 from ..fires.surface import unless_skipped
 from . import envelope, hull, life
-from .controls import CardControls
 from .projection import facing
 
 _TIME, _STEPS, _LOOK, _TINT = "fire_time", "fire_steps", "fire_smoke", "fire_tint"
@@ -24,9 +23,10 @@ _SOLID_VIEW_COLOR = (0.3, 0.3, 0.3, 0.12)
 _FOOT, _SIZE = 0.45, (1.25, 0.0, 1.8)
 
 
-def plume(c: CardControls, material: Material, wind: Vector, crisp: Float) -> Geometry:
+def plume(c: Any, material: Material, wind: Vector, crisp: Scalar, *, facing: Scalar) -> Geometry:
+    """`c` has the smoke and time controls, and a fire's amount, size and variation."""
     wisp = geo.set_material(
-        hull.card(vector(c.width, z=c.height) * _SIZE, 0.58, 0.0, 0.0, c.facing, wind * 1.6), material
+        hull.card(vector(c.width, z=c.height) * _SIZE, 0.58, 0.0, 0.0, facing, wind * 1.6), material
     )
     told = {
         _TIME: vector(c.speed, c.loop_seconds, c.time_offset),

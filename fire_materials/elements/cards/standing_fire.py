@@ -1,11 +1,11 @@
 """A card fire in a scene: one flame that stands by itself, or many scattered over a target."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 import bpy
-from bpy.types import Material
+from bpy.types import Material, Object
 
 from ...core.abilities import AddButton, Whereabouts
 from ...core.controls import Control, Controls
@@ -180,7 +180,7 @@ class StandingFire(FireType):
         return 0.0
 
 
-def _spread(values: Mapping[str, Any], objects: Any, controls: type[CardControls]) -> str:
+def _spread(values: Mapping[str, Any], objects: Sequence[Object], controls: type[CardControls]) -> str:
     if objects:
         return scatter.choose(values["spread"], objects)
     for name, control in controls.declared.items():

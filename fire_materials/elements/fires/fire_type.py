@@ -30,7 +30,8 @@ class FireType(EffectType):
     settings_used = (settings.TRANSPARENT_BOUNCES,)
     checks = checks.FOR_FIRE
     form: ClassVar[Form]
-    light_scaling: ClassVar[light.Scaling] = light.Scaling()
+    has_glint: ClassVar[bool] = False
+    """Its modifier also instances the tiny lamp of `light.create_glint`."""
     has_wandering_lights: ClassVar[bool] = False
     """Its lights shift as its target moves, so nothing can rely on where they are."""
 
@@ -42,6 +43,10 @@ class FireType(EffectType):
     @abstractmethod
     def fit_modifier(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
         """Gives the modifier the group, the materials and the drivers that these options call for."""
+
+    @classmethod
+    def light_scaling(cls) -> light.Scaling:
+        return light.Scaling()
 
     def place_now(self) -> tuple[Vector, float]:
         """Where it is in the world at this frame, and how tall its flames are."""
@@ -119,11 +124,8 @@ class FireType(EffectType):
             self._set_light(material if options["light"] else None)
 
     def dismantle(self) -> None:
-        holder = self.light
-        light.release(holder)
         parts.delete_object(self.carrier)
-        if holder is not None:
-            parts.sweep()
+        if self._release_lamps():
             edits.lights_changed()
 
     def sharers(self) -> int:
@@ -180,9 +182,19 @@ class FireType(EffectType):
         for step, on in switches.items():
             steps.switch(step, material, current.scene(), on=on)
 
-    def _set_light(self, material: FireMaterial | None) -> None:
-        light.release(self.light)
-        if self.light is not None:
+    def _release_lamps(self) -> bool:
+        """Whether it had any."""
+        lamps = list(filter(None, map(EffectModifier(self.carrier).get, ("light_object", "glint_object"))))
+        for lamp in lamps:
+            light.release(lamp)
             parts.sweep()
-        EffectModifier(self.carrier).set("light_object", material and light.create(material, self.light_scaling))
+        return bool(lamps)
+
+    def _set_light(self, material: FireMaterial | None) -> None:
+        self._release_lamps()
+        modifier = EffectModifier(self.carrier)
+        broad = material and light.create(material, self.light_scaling(), has_glint=self.has_glint)
+        modifier.set("light_object", broad)
+        if self.has_glint:
+            modifier.set("glint_object", light.create_glint(material, broad) if material and broad else None)
         edits.lights_changed()

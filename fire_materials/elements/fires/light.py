@@ -20,24 +20,32 @@ from ..clock import TIME_CONTROLS, Clock, TimeControls
 from .controls import LightControls
 from .material import FireMaterial
 
-_CONTROLS = (*TIME_CONTROLS, "amount", "flicker", "light_power", "light_radius")
+_CONTROLS = (*TIME_CONTROLS, "amount", "light_power", "light_radius")
 # A driver cannot count a ramp's stops, and complains of one that is missing.
 _STOPS = ("first_stop", "second_stop")
 _OUTPUTS = {"Power": "energy", "Color": "color", "Radius": "shadow_soft_size"}
 _STRONGEST_PULSE = 0.6
 # Under a light with no blue at all, blue things are black.
 _WHITENESS = 0.035
+# Shares of the broad lamp's power and radius.
+_GLINT_POWER, _GLINT_RADIUS = 0.35, 0.07
 
 
 class _Inputs(LightControls, TimeControls):
     pass
 
 
+def _pulsing(inputs: dict[str, Any]) -> Float:
+    return Clock.of(_Inputs(inputs)).pulse() * (inputs["flicker"] * _STRONGEST_PULSE) + 1
+
+
 class Scaling(NamedTuple):
     """How a kind of fire scales its light: the further controls it reads, and factors for power and radius."""
 
-    controls: tuple[str, ...] = ()
+    controls: tuple[str, ...] = ("flicker",)
     factors: Callable[[dict[str, Any]], tuple[Scalar, Scalar]] = lambda inputs: (inputs["amount"], 1.0)
+    flicker: Callable[[dict[str, Any]], Float] = _pulsing
+    """A further factor for power, around 1."""
 
 
 def _body(inputs: dict[str, Any], scaling: Scaling) -> dict[str, Any]:
@@ -48,7 +56,7 @@ def _body(inputs: dict[str, Any], scaling: Scaling) -> dict[str, Any]:
     # The outer bands are the deepest; the square root brings them to the colour of the whole flame.
     color = vector(sqrt(hue.x), sqrt(hue.y), sqrt(hue.z))
     return {
-        "Power": c.light_power * power * (Clock.of(c).pulse() * (inputs["flicker"] * _STRONGEST_PULSE) + 1),
+        "Power": c.light_power * power * scaling.flicker(inputs),
         "Color": mix_vector(color, (1.0, 1.0, 1.0), _WHITENESS),
         "Radius": c.light_radius * radius,
     }
@@ -61,8 +69,8 @@ def graph(scaling: Scaling) -> Graph:
     return Graph("Fire Light", "", ports, lambda inputs: _body(inputs, scaling))
 
 
-def create(material: FireMaterial, scaling: Scaling) -> Object:
-    """The light object."""
+def create(material: FireMaterial, scaling: Scaling, *, has_glint: bool) -> Object:
+    """The light object. Where it `has_glint`, another lamp makes its highlights."""
     data = material.data
     name = f"{data.name} Light"
     light = parts.part(bpy.data.lights.new(name, "POINT"))
@@ -71,19 +79,48 @@ def create(material: FireMaterial, scaling: Scaling) -> Object:
         path = f"{material.ramp_path()}.elements[{index}].color"
         inputs[key] = tuple(drivers.Source(data, f"{path}[{channel}]") for channel in range(3))  # type: ignore[assignment]
     drivers.drive_from_graph(light, graph(scaling), inputs, _OUTPUTS)
-    holder = parts.part(bpy.data.objects.new(name, light))
-    holder.visible_camera = holder.visible_transmission = False
+    holder = _holder(light)
     for owner, path in ((light, "specular_factor"), (holder, "visible_glossy")):
-        drivers.drive(owner, path, "on", {"on": material.source("light_highlights")})
+        if has_glint:
+            setattr(owner, path, False)
+        else:
+            drivers.drive(owner, path, "on", {"on": material.source("light_highlights")})
+    return holder
+
+
+def create_glint(material: FireMaterial, broad: Object) -> Object:
+    """A tiny lamp for highlights, which follows the broad one and is lost in the flame's own reflection.
+
+    The broad lamp is gentle on whatever stands in the fire, but a mirror would show it as a ball.
+    """
+    light: Any = parts.part(bpy.data.lights.new(f"{material.data.name} Glint", "POINT"))
+    sources = {name: drivers.Source(broad.data, name) for name in ("energy", "shadow_soft_size")}
+    sources["on"] = material.source("light_highlights")
+    drivers.drive(light, "energy", f"energy * on * {_GLINT_POWER}", sources)
+    drivers.drive(light, "shadow_soft_size", f"shadow_soft_size * {_GLINT_RADIUS}", sources)
+    for channel in range(3):
+        drivers.drive(light, "color", "same", {"same": drivers.Source(broad.data, f"color[{channel}]")}, channel)
+    if hasattr(light, "cycles"):
+        # Rough metal samples it, but no mirrored ray can hit it.
+        light.cycles.use_multiple_importance_sampling = False
+    holder = _holder(light)
+    light.diffuse_factor = light.volume_factor = 0.0
+    holder.visible_diffuse = holder.visible_volume_scatter = False
+    return holder
+
+
+def _holder(light: bpy.types.Light) -> Object:
+    holder = parts.part(bpy.data.objects.new(light.name, light))
+    holder.visible_camera = holder.visible_transmission = False
     # Append puts every loose object in the scene and unhides it. Hidden, it still shines through its instances.
     holder.hide_render = holder.hide_viewport = True
     drivers.drive(holder, "hide_viewport", "1", {})
     return holder
 
 
-def release(holder: Object | None) -> None:
+def release(holder: Object) -> None:
     """Takes an appended light out of the scene again, so that it goes when its last fire does."""
-    if holder is not None and holder.library is None:
+    if holder.library is None:
         for collection in holder.users_collection:
             unlink(collection, holder)
 

@@ -18,9 +18,9 @@ class Passes(NamedTuple):
 
 
 @group("Flame Passes")
-def of(alpha: Float, phase: Float, haze: Float, glow: Float) -> Passes:
+def of(alpha: Float, phase: Float, haze: Float, glow: Float, *, both_sides: bool = False) -> Passes:
     """For the compositor. The haze carries the phase of its waves and the flame's distance."""
-    seen = alpha * (1 - shading.surface("Backfacing"))
+    seen = alpha if both_sides else alpha * (1 - shading.surface("Backfacing"))
     distance = Float(native("ShaderNodeCameraData"), "View Z Depth")
     signal = (sin(phase * (1.0, 1.0, 0.0) + (tau / 4, 0.0, 0.0)) + vector(z=distance)) * (seen * haze)
     return Passes(Color(signal.node), seen * glow)

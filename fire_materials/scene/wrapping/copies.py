@@ -190,7 +190,7 @@ def _retire(copy: Material, original: Material | None) -> None:
 
 def _drop_idle_slots() -> None:
     added: dict[Any, list[Any]] = defaultdict(list)
-    item: Any
+    item: Any  # The stubs know no custom properties on its data.
     for item in bpy.data.objects:
         if item.data is not None and SLOTS in item.data and item.data.is_editable:
             added[item.data] += [slot.material for slot in item.material_slots]

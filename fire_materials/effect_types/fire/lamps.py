@@ -1,0 +1,54 @@
+"""The fire's light: where its lamps stand, and how they swell with the same puffs as the flames."""
+
+from functools import cache
+from typing import Any
+
+from ...elements.clock import Clock
+from ...elements.fires import light
+from ...graph import geometry as geo
+from ...graph.groups import group
+from ...graph.maths import floor, length, maximum, minimum, sqrt, vector
+from ...graph.values import Float, Geometry, Object, Scalar, Vector
+from . import character
+from .controls import FireControls
+
+# Flame heights above the fuel. Lower, the light would bleach it; the glint sits in the core.
+_LIGHT_LIFT, _GLINT_LIFT = 0.62, 0.3
+# The flame is largest when a puff has reached this age.
+_FULLEST_AGE = 0.5
+_SWELL = 0.3
+# One lamp serves a stretch of fire this many flame heights long.
+_REACH = 2.5
+
+
+@cache
+def scaling(metre: float) -> light.Scaling:
+    def flicker(inputs: dict[str, Any]) -> Float:
+        c = FireControls(inputs)
+        size = character.of(c, metre)
+        ago = size.puff_rate / size.pace * _FULLEST_AGE + 0.125
+        swell = character.puff(character.puff_phases(Clock.of(c), size), ago)
+        return maximum(swell * character.stir(size, c.turbulence) * _SWELL + 1, 0.2)
+
+    return light.Scaling(("height", "width", "pace_height", "pace_width", "turbulence"), flicker=flicker)
+
+
+@group("Fire Lamps")
+def pair(broad: Object, glint: Object, height: Float, amount: Float) -> Geometry:
+    """The two lamps, above the origin."""
+    lamps = []
+    for holder, lift in ((broad, _LIGHT_LIFT), (glint, _GLINT_LIFT)):
+        lamp = geo.object_info(holder, as_instance=True).output(Geometry, "Geometry")
+        lamps.append(geo.transform(lamp, translation=vector(z=sqrt(amount) * height * lift)))
+    return geo.join(*lamps)
+
+
+@group("Fire Lamp Places")
+def places(roots: Geometry, flames: Geometry, height: Float, most: Scalar) -> Geometry:
+    """One that wanders with the flames, so that shadows dance. A long fire has several, on its first roots."""
+    spread = geo.vector_statistics(roots, geo.position())
+    low, high = spread.output(Vector, "Min"), spread.output(Vector, "Max")
+    count = minimum(floor(length(high - low) / (height * _REACH)) + 1, most)
+    middle = geo.point(geo.mean(flames, geo.position()) * (1.0, 1.0, 0.0) + vector(z=high.z))
+    several = geo.delete(roots, geo.index() > count - 0.5)
+    return geo.switch(abs(count - 1) < 0.5, several, geo.only_if(geo.count(roots) > 0, middle))

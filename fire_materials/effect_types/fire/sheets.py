@@ -1,0 +1,159 @@
+"""The flame's mesh: a curled sheet for each root. Each row left the root at one moment, and has been carried since.
+
+Lengths are in flame heights until the last step.
+"""
+
+from math import pi, tau
+from typing import NamedTuple
+
+from ...elements.clock import Clock
+from ...graph import geometry as geo
+from ...graph.groups import group
+from ...graph.maths import dot, maximum, minimum, mix, saturate, sin, smoothstep, sqrt, vector
+from ...graph.values import Float, Geometry, Rotation, Scalar, Vector, native, section
+from . import flow, roots
+from .character import Character, puff, puff_phases, stir
+from .controls import FireControls
+
+BROAD = "fire_broad"
+"""Where to read the broad tatters (XY), and how far a point is from its root, from 0 to at most 1."""
+FINE = "fire_fine"
+"""Where to read the fine tatters (XY), and how torn the flame is."""
+BURN = "fire_burn"
+"""The fuel left, the heat of the sheet as a whole, and how blue it is."""
+
+_GRID, _ROOT, _PULSE = "fire_grid", "fire_root", "fire_pulse"
+# The age of a sheet's last row in a smooth flame, and in a turbulent one, which is mostly burnt out by then.
+_OLDEST = (1.05, 1.18)
+# A flame's folds rise more slowly than its gas.
+_SMEAR = 0.75
+_GUST_RATES = (0.37, 0.93, 1.71)
+# Tiles to an eddy, across and up. The two rise at different speeds, so the pattern never merely scrolls.
+_BROAD_TILES, _FINE_TILES = (0.2, 0.068, 0.0), (0.22, 0.18, 0.0)
+_RISE_RATES = (-0.066, -0.19, 0.0)
+
+
+class Level(NamedTuple):
+    columns: Scalar
+    rows: Scalar
+    waves: int
+
+
+LEVELS = {"background": Level(6, 14, 3), "standard": Level(10, 28, 4), "hero": Level(18, 60, 6)}
+
+
+@group("Fire Grids")
+def _grids(points: Geometry, columns: Scalar, rows: Scalar) -> Geometry:
+    """A grid for each root, finer when there are few. X runs from -1 to 1 across it, and Y from 0 to 1 along it."""
+    share = maximum(sqrt(9 / geo.count(points)), 0.65)
+    inputs = {"Size X": 2.0, "Size Y": 1.0, "Vertices X": share * columns, "Vertices Y": minimum(share, 1.5) * rows}
+    grid = Geometry(native("GeometryNodeSetShadeSmooth", {0: Geometry(native("GeometryNodeMeshGrid", inputs))}))
+    grid = geo.store(geo.wear_first_slot(grid), _GRID, geo.position() + (0.0, 0.5, 0.0))
+    return geo.realize(geo.instance_on(geo.store(points, _ROOT, geo.position()), grid))
+
+
+@group("Fire Pulse")
+def _pulse(age: Float, own: Float, root: Vector, puffs: Vector, gusts: Vector, puffs_a_climb: Float) -> Vector:
+    """The fuel's mood when a row was born: the whole fire's puff (X), and one tongue's flare (Y) and turn (Z)."""
+    # Distant parts of a wide fire puff at different times.
+    swell = puff(puffs, age * puffs_a_climb + (own * 0.25 + dot(root, (0.55, 0.4, 0.0))))
+    gust = sin((-age * _GUST_RATES + (own * (7.003, 17.03, 31.035) + gusts)) * tau)
+    return vector(swell, dot(gust, (0.3, 0.4, 0.3)), gust.x)
+
+
+@group("Fire Curl")
+def _curl(cell: Vector, tongue: Vector, turn: Float, tearing: Float) -> Vector:
+    """From a tongue's middle to its sheet. A torn tongue is an open trough, and a smooth one a closed teardrop."""
+    along, torn, heading = cell.y, saturate(tearing * 3), turn * 0.5 + tongue.z * tau
+    drop = sqrt(along * 5 + 0.15) * (1 - along) ** 0.62
+    trough = smoothstep(-0.6, 0.2, along) * (along * -0.28 + 0.92) * smoothstep(0.84, 1.04, along, 1.0, 0.0)
+    # Bulges rise with the fine tatters, a whole number to each tile. A narrow tongue bulges most.
+    bulge = sin(dot(geo.named_vector(FINE), (9.0, 2 * tau, 0.0)))
+    trough = bulge * smoothstep(0.0, 0.35, along, 0.0, 0.03 / maximum(tongue.x, 0.1)) + trough
+    around = roots.circle(heading) * (torn * -0.4) + roots.circle(cell.x * mix(pi, 1.9, torn) + heading)
+    return around * (tongue.x * mix(drop, trough, torn))
+
+
+class Burn(NamedTuple):
+    broad: Vector
+    fine: Vector
+    burn: Vector
+
+
+@group("Fire Burn")
+def _burn(
+    cell: Vector, tongue: Vector, pulse: Vector, risen: Vector, eddy: Float, unrest: Float, tearing: Float, blue: Float
+) -> Burn:
+    """What the shader reads."""
+    side, along, life, own = cell.x, cell.y, tongue.y, tongue.z
+    age, torn = along * life, saturate(tearing * 3)
+    with section("Tatters are drawn out near the root, and keep their shape higher up"):
+        rip = tearing * smoothstep(0.0, 0.5, along, 0.65, 1.15)
+        pattern = vector(side * tongue.x * 1.6 + pulse.z * 0.03, (age * 0.6 + 0.8) * age)
+        broad = pattern * (_BROAD_TILES / eddy) + (own * (13.0, 29.0, 0.0) + vector(y=risen.x, z=(along + age) * 0.5))
+        fine = pattern * (_FINE_TILES / eddy) + (own * (23.0, 7.0, 0.0) + vector(y=risen.y, z=rip))
+    with section("Fuel. It must be out before the mesh ends, at the sides as at the top"):
+        fuel = along * (dot(pulse, unrest * (0.32, 0.27, 0.0)) - 1.15) + 1
+        is_border = maximum(abs(side), along) > 0.999
+        rim = is_border * 0.6 + (abs(side) ** 2.5 * 0.7 + smoothstep(0.72, 0.97, along, 0.06, 0.7))
+        left = mix(smoothstep(0.6, 1.15, along, 0.17, -0.3), fuel * (life * 0.22 + 0.19) - rim, torn)
+    with section("Heat: tall tongues make the core"):
+        core = (life * life * 0.54 - 0.19) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
+        heat = pulse.y * 0.14 + core + smoothstep(0.35, 1.0, along, 0.61, 0.48)
+        heat = mix(smoothstep(0.45, 1.1, along, 0.98, 0.55), heat, torn)
+        blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
+    return Burn(broad, fine, vector(left, heat, blueness))
+
+
+class Carried(NamedTuple):
+    place: Vector
+    unrest: Float
+    rise: Vector
+    velocity: Vector
+
+
+@group("Fire Carried")
+def _carried(age: Float, curl: Vector, swell: Float, unrest: Float, gather: Float, wind: Vector) -> Carried:
+    """The gas after `age`, before eddies: its `place` over the fuel, how far it has risen, and how fast it goes."""
+    with section("Along the fuel, then drawn into the plume, which swells and necks"):
+        inward, grown = geo.named_vector(roots.INWARD), smoothstep(-0.05, 0.55, age, 0.0, unrest)
+        hugging = geo.named_vector(roots.SLOPE) * smoothstep(-0.05, 0.25, age, 0.0, 0.12)
+        from_axis = inward * smoothstep(-0.15, 0.8, age, -1.0, gather - 1) + curl
+        place = from_axis * (swell * grown * 0.42 + 1) + (hugging + geo.named_vector(_ROOT) + inward)
+    with section("Wind lays the flame over without making it much longer"):
+        lean = wind + vector(z=1 / sqrt(dot(wind, wind) * 0.7 + 1) - 1)
+        way = lean * age + (0.0, 0.0, 1.0)
+        # The rows tilt with it, or it would be sheared thin.
+        rise = way * flow.climb(age) + vector(z=dot(from_axis, wind) * age * -1.3)
+    return Carried(place, grown * (age * 0.4 + 0.9), rise, way * flow.climb_rate(age))
+
+
+def flames(
+    points: Geometry, c: FireControls, clock: Clock, size: Character, upright: Rotation, wind: Vector,
+    level: Level, whereabouts: Vector,
+) -> Geometry:  # fmt: skip
+    """Upright, round the origin. Fires with other `whereabouts` meet other eddies and gusts."""
+    with section("Sheets"):
+        # A smooth flame has no tatters to hide its facets and its seam.
+        mesh = _grids(points, mix(2.4, 1.0, size.unrest) * level.columns, mix(0.75, 1.0, size.unrest) * level.rows)
+        cell, tongue, root = map(geo.named_vector, (_GRID, roots.TONGUE, _ROOT))
+        age, own = cell.y * tongue.y * mix(*_OLDEST, size.unrest), tongue.z
+        tearing, unrest = c.tearing * size.unrest, stir(size, c.turbulence)
+    with section("At birth"):
+        gusts = clock.cycles(size.pace * _GUST_RATES, clock.seeded * 5.0 + dot(whereabouts, (0.23, 0.17, 0.11)))
+        born = _pulse(age, own, root, puff_phases(clock, size), gusts, size.puff_rate / size.pace)
+        mesh, pulse = geo.store(mesh, _PULSE, born), geo.named_vector(_PULSE)
+    with section("For the shader"):
+        risen = clock.cycles(size.pace / size.eddy * _RISE_RATES, clock.seeded)
+        burn = _burn(cell, tongue, pulse, risen, size.eddy, unrest, tearing, c.blue_root)
+        for name, value in zip((BROAD, FINE, BURN), burn, strict=True):
+            mesh = geo.store(mesh, name, value)
+    with section("Carried for its age"):
+        gas = _carried(age, _curl(cell, tongue, pulse.z, tearing), pulse.x, unrest, c.gather, wind)
+        # Each sheet meets the small eddies a little differently, so that no two share an outline.
+        in_flow = age * (0.0, 0.0, 1.0) + (own * (0.07, 0.04, 0.05) + (gas.place + whereabouts))
+        place = gas.place + gas.rise + flow.swirl(in_flow, gas.unrest, clock, size, level.waves)
+    with section("Motion blur follows the gas, which flows through the sheet"):
+        speed = size.pace * c.speed * c.height * size.unrest * _SMEAR
+        mesh = geo.store(mesh, "velocity", geo.rotate(gas.velocity, upright) * speed)
+    return geo.set_position(mesh, place * c.height)
