@@ -1,7 +1,5 @@
 """Operations that exist only in Blender's geometry trees."""
 
-from typing import cast
-
 from .maths import T
 from .values import (
     Bool,
@@ -18,9 +16,6 @@ from .values import (
     Vector,
     native,
 )
-
-NO_ROTATION = cast(Rotation, (0.0, 0.0, 0.0))
-"""A rotation's socket takes Euler angles as its constant."""
 
 
 def position() -> Vector:

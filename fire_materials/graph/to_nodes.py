@@ -1,6 +1,7 @@
 """The back end that writes a graph into a shader, geometry or compositor tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Protocol
 
 from bpy.types import Image, NodeTree
@@ -57,6 +58,17 @@ def _naming(image: Texture | UserImage) -> dict[str, str]:
     return {"label": image.name}
 
 
+@contextmanager
+def _without_analysis(tree: NodeTree) -> Iterator[None]:
+    """Blender 5 analyses a whole geometry tree after each edit, unless it has a loop of links. One halves the time."""
+    loop = [tree.nodes.new("ShaderNodeMath") for _ in range(2) if tree.bl_idname == "GeometryNodeTree"]
+    for source, target in zip(loop, reversed(loop), strict=True):
+        tree.links.new(source.outputs[0], target.inputs[0])
+    yield
+    for node in loop:
+        tree.nodes.remove(node)
+
+
 class TreeWriter:
     """Adds a graph's nodes to a tree."""
 
@@ -72,16 +84,17 @@ class TreeWriter:
 
     def write(self, output_type: str = "NodeGroupOutput", **properties: Any) -> None:
         """The graph's outputs go to the sockets of the same name on a node of `output_type`."""
-        for node in self.graph.nodes:
-            if node.op != "input":
-                self._enter(node.section)
-                self.outputs[node] = getattr(self, f"_write_{node.op}")(node, **node.settings)
-        self._enter("")
-        self._add(output_type, self.graph.outputs, **properties)
-        # Blender revisits every link after each edit, so links are cheapest when they come last.
-        for source, target in self.links:
-            self.tree.links.new(source, target)
-        arrange(self.tree, self.blocks, self.links)
+        with _without_analysis(self.tree):
+            for node in self.graph.nodes:
+                if node.op != "input":
+                    self._enter(node.section)
+                    self.outputs[node] = getattr(self, f"_write_{node.op}")(node, **node.settings)
+            self._enter("")
+            self._add(output_type, self.graph.outputs, **properties)
+            # Blender revisits every link after each edit, so links are cheapest when they come last.
+            for source, target in self.links:
+                self.tree.links.new(source, target)
+            arrange(self.tree, self.blocks, self.links)
 
     def _enter(self, section: str) -> None:
         if not self.blocks or self.blocks[-1][0] != section:

@@ -46,7 +46,7 @@ def verdict(
         differs = results.of_tree(tree, top=True) != results.of_tree(fresh, top=True)
     if differs or not is_other_release:
         return Verdict(differs)
-    if any(group is None or parts.is_rewired(group) for group in groups):
+    if any(group is None or parts.is_rewired(group, parts.Part(group)) for group in groups):
         return Verdict(True)
     return Verdict(False, ("Its node groups are from another release. The export follows this release's.",))
 

@@ -68,9 +68,9 @@ def _lost_a_group(data: Any) -> bool:
     return any(node.type == "GROUP" and node.node_tree is None for node in nodes)
 
 
-def is_rewired(tree: NodeTree) -> bool:
+def is_rewired(tree: NodeTree, made: Part) -> bool:
     """Whether a shared group's links differ from those that it was made with, as far as its stamp can tell."""
-    made, (count, last) = Part(tree), fingerprints.of_links(tree)
+    count, last = fingerprints.of_links(tree)
     return made.links not in (None, count) or made.last_link not in (None, last)
 
 
@@ -79,14 +79,13 @@ def retire_if_rewired() -> None:
 
     Effects that have those groups keep them, edits and all.
     """
-    trees = [t for t in bpy.data.node_groups if Part(t).uses is not None and not Part(t).retired and t.library is None]
-    present = {"", *(Part(data).key for data in (*trees, *bpy.data.images))}
-
-    def is_sound(tree: NodeTree) -> bool:
-        made = Part(tree)
-        return made.last_link is not None and not is_rewired(tree) and present.issuperset(str(made.uses).split("\n"))
-
-    if not all(map(is_sound, trees)):
+    stamped = ((tree, Part(tree).as_now()) for tree in bpy.data.node_groups if tree.library is None)
+    in_use = [(tree, made) for tree, made in stamped if made.uses is not None and not made.retired]
+    present = {"", *(made.key for _, made in in_use), *(Part(image).key for image in bpy.data.images)}
+    if any(
+        made.last_link is None or is_rewired(tree, made) or not present.issuperset(str(made.uses).split("\n"))
+        for tree, made in in_use
+    ):
         for data in (*bpy.data.node_groups, *bpy.data.materials):
             if Part(data).key and data.library is None:
                 Part(data).retired = True

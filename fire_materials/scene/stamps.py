@@ -14,6 +14,7 @@ KEY = "fire_materials"
 
 Stampable: TypeAlias = ID | Node | ViewLayer
 T = TypeVar("T")
+_PLAIN = {str, int, float, bool}
 
 BESIDE: dict[str, str] = {}
 """The custom properties that stand beside stamps, and what they hold."""
@@ -79,8 +80,8 @@ class Field(Generic[T]):
     def __get__(self, record: "Record | None", _: type) -> Any:
         if record is None:
             return self
-        value = _read(record.data).get(self.key)
-        return self.default if value is None else python_value(value)
+        value = (_read(record.data) if record._all is None else record._all).get(self.key)
+        return self.default if value is None else value if type(value) in _PLAIN else python_value(value)
 
     def __set__(self, record: "Record", value: T | None) -> None:
         record.put({self.key: value})
@@ -90,12 +91,18 @@ class Record:
     """A typed view of a stamp. A subclass's docstring says what data it is on. One stamp may hold several records."""
 
     fields: ClassVar[dict[str, Field[Any]]] = {}
+    _all: dict[str, Any] | None = None
 
     def __init_subclass__(cls) -> None:
         cls.fields = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
 
     def __init__(self, data: Stampable | None) -> None:
         self.data = data
+
+    def as_now(self) -> Self:
+        """Reads all its fields at once, for code that reads many and writes none."""
+        self._all = python_value(_read(self.data))
+        return self
 
     def update(self, **values: Any) -> None:
         """Sets several fields, and stamps the data if it has no stamp yet."""

@@ -17,9 +17,11 @@ def pack_paintings(*_: object) -> None:
 @bpy.app.handlers.persistent  # type: ignore[untyped-decorator]
 def allow_dropped_transparency(imported: Any, *_: object) -> None:
     """An asset cannot raise Cycles' transparent bounces, as adding its effect would."""
-    scene = current.scene()
-    is_see_through = any(ModifierGroup(item.id).layers for item in imported.import_items)
-    if is_see_through and scene.is_editable and checks.BOUNCES.fails(scene, None):
+    scene, groups = current.scene(), [ModifierGroup(item.id) for item in imported.import_items]
+    if scene.is_editable and any(group.layers for group in groups):
         with notes.collected() as told:
-            settings.allow_transparency(scene)
-        print("Fire Materials:", *told)
+            if checks.BOUNCES.fails(scene, None):
+                settings.allow_transparency(scene)
+            settings.raise_to(scene, settings.SURE_BOUNCES, max(group.sure_layers for group in groups))
+        if told:
+            print("Fire Materials:", *told)

@@ -96,8 +96,9 @@ def test_someone_elses_page_is_spared(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-def test_a_dropped_overlay_fire_has_no_black_patches(tmp_path, addon):
-    [asset] = [asset for asset in assets.plan(tmp_path, None) if asset.preset == "inferno"]
+@pytest.mark.parametrize("preset", ["inferno", "oil_pool"])
+def test_a_dropped_fire_has_no_black_patches(preset, tmp_path, addon):
+    [asset] = [asset for asset in assets.plan(tmp_path, None) if asset.preset == preset]
     asset.job.run()
     files.start_empty()
     drop(asset.job.output)
@@ -105,10 +106,11 @@ def test_a_dropped_overlay_fire_has_no_black_patches(tmp_path, addon):
     dropped = studio.render(size=32)
     bpy.context.scene.cycles.transparent_max_bounces = 1024
     assert studio.difference(dropped, studio.render(size=32)) < 1e-4
+    assert (bpy.context.scene.cycles.min_transparent_bounces > 0) == (asset.kind.type == "fire")
 
 
 def test_a_drop_that_needs_no_more_bounces_leaves_them(tmp_path, addon):
-    job = assets.plan(tmp_path, None)[0].job
+    job = next(asset.job for asset in assets.plan(tmp_path, None) if asset.kind.type == "toon_fire")
     job.run()
     files.start_empty()
     drop(job.output)

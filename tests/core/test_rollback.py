@@ -15,6 +15,7 @@ pytestmark = pytest.mark.slow
 
 # Between them, the two sets of an effect turn each of its options both ways.
 OPTIONS = {
+    "fire": [{"detail": "auto", "bed": "ring", "smoke": True, "embers": False, "light": False}, {"light": True}],
     "toon_fire": [{"embers": False, "smoke": True, "pixel_art": True, "light": False}, {"embers": True, "light": True}],
     "flame": [{"detail": "auto", "haze": False, "embers": True}, {"detail": "hero", "haze": True, "glow": False}],
     "overlay_fire": [{"char": False, "spreading": True, "embers": True}, {"char": True, "spreading": False}],
@@ -114,7 +115,7 @@ def test_changing_options_keying_and_removing(kind, fail_each_step):
 
 @pytest.mark.parametrize(("kind", "action"), ACTIONS)
 def test_each_button(kind, action, fail_each_step):
-    effect = yard.add(kind, **({"detail": "auto"} if kind == "flame" else {}))
+    effect = yard.add(kind, **{"flame": {"detail": "auto"}, "fire": {"target": "Crate"}}.get(kind, {}))
     studio.select(studio.plane(1, studio.principled(), location=(2, 0, 0)))
     if action == "exclude_selected":
         effect.include_selected()

@@ -102,6 +102,7 @@ def test_a_local_effect_comes_and_goes_beside_a_linked_one(kind, tmp_path):
 BOTH, OVERRIDES = ("link", "override"), ("override",)
 ON_TARGETS = [
     ("toon_fire", {"target": "Crate"}, BOTH),
+    ("fire", {"target": "Crate"}, BOTH),
     ("flame", {"target": "Crate", "spread": "skin"}, BOTH),
     ("overlay_fire", {"char": False, "spreading": True}, BOTH),
     ("overlay_fire", {"char": True}, OVERRIDES),

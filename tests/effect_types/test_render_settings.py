@@ -8,7 +8,7 @@ import yard
 
 import fire_materials as fm
 
-MOVING = ("toon_fire", "flame", "overlay_fire", "screen_burn", "puddle")
+MOVING = ("fire", "toon_fire", "flame", "overlay_fire", "screen_burn", "puddle")
 
 
 @pytest.mark.slow

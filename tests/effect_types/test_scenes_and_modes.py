@@ -44,6 +44,7 @@ def test_with_the_active_collection_hidden_it_goes_where_it_shows(kind, how):
     [
         *((kind, {}) for kind in yard.TARGETS),
         ("toon_fire", {"target": "Crate"}),
+        ("fire", {"target": "Crate"}),
         ("flame", {"target": "Crate"}),
         ("layered_planes", {"target": "Crate"}),
         ("layered_planes", {"target": "Crate", "bake": "slices", "resolution": "128"}),
@@ -149,7 +150,7 @@ def test_each_add_button_with_nothing_selected_and_in_pose_mode(kind, posing, ad
     for number, button in enumerate(registry.named(kind).buttons):
         studio.select(*([bpy.data.objects["Crate"], rig] if posing else []))
         rig.select_set(False)
-        if button.on_selection and not posing:
+        if button.on_selection and not (posing or button.else_at_cursor):
             with pytest.raises(RuntimeError, match="Select at least one object"):
                 addon.add(effect_type=kind, button=number)
         else:
@@ -172,7 +173,7 @@ def test_the_buttons_that_take_the_selection_ask_for_one(kind):
 @pytest.mark.parametrize(
     ("kind", "problems"),
     [
-        *((kind, {"VIEW", "MIRRORS"}) for kind in ("toon_fire", "flame", "overlay_fire")),
+        *((kind, {"VIEW", "MIRRORS"}) for kind in ("fire", "toon_fire", "flame", "overlay_fire")),
         ("screen_burn", {"VIEW"}),
         ("puddle", {"MIRRORS"}),
         ("layered_planes", set()),

@@ -24,7 +24,7 @@ def test_add_goes_to_the_cursor_becomes_active_and_undoes(addon, scene):
 
 
 def test_presets_options_and_images_through_operators(addon):
-    addon.add()
+    addon.add(effect_type="toon_fire")
     [fire] = fm.effects()
     assert fire.preset == "torch"
     addon.apply_preset(preset="spirit")
@@ -55,7 +55,7 @@ def test_copy_to_selected_copies_all_but_the_seed(addon):
 
 
 def test_panel_shows_a_shared_look(addon):
-    addon.add()
+    addon.add(effect_type="toon_fire")
     assert "Make Unique" not in recording_layout.draw(panels.FIRE_MATERIALS_PT_effect).texts()
     bpy.ops.object.duplicate()
     assert "Shared by 2" in recording_layout.draw(panels.FIRE_MATERIALS_PT_effect).texts()
@@ -127,7 +127,7 @@ def test_a_selected_rig_stands_for_its_parts(addon, scene):
 
 
 def test_a_saved_preset_is_offered_at_once(addon):
-    addon.add()
+    addon.add(effect_type="toon_fire")
     assert "Mine" not in effect_panel().open("Torch").buttons
     addon.save_preset(name="Mine")
     assert "Mine" in effect_panel().open("Mine").buttons

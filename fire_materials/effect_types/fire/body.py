@@ -9,9 +9,9 @@ from ...elements.clock import TIME_CONTROLS, Clock
 from ...elements.fires.controls import EXTRAS, HULL, SCATTER
 from ...elements.modifiers import hidden
 from ...graph import geometry as geo
-from ...graph.groups import Graph, Port, group
+from ...graph.groups import Graph, Port, group, label_of
 from ...graph.maths import length, maximum, minimum, mix, remap, sqrt, vector
-from ...graph.values import Float, Geometry, Material, Object, Rotation, Vector, native, section
+from ...graph.values import Float, Geometry, Material, Object, Rotation, String, Vector, native, section
 from . import character, lamps, roots, sheets
 from .controls import FireControls
 
@@ -72,58 +72,51 @@ def _roots(source: str, target: Geometry, c: FireControls, unrest: Float) -> Geo
     return roots.on_bed(c.width, c.depth, c.height, tongues, c.seed, bed=source)
 
 
-class _Fire(NamedTuple):
-    """Upright, in the object's units."""
-
-    flames: Geometry
-    roots: Geometry
-
-
-def _one(inputs: dict[str, Any], build: Build, upright: Rotation, wind: Vector, places: Geometry | None) -> _Fire:
-    """`places` are those of a crowd that it belongs to."""
-    c = FireControls(inputs)
-    with section("Roots"):
-        clock, size = Clock.of(c, inputs["frame_rate"]), character.of(c, inputs["metre"])
-        rooted = _roots(build.source, inputs["geometry"], c, size.unrest)
-        points = roots.as_tongues(rooted, upright, c.height, c.amount, c.seed)
-        whereabouts = geo.own_object().output(Vector, "Location") * (c.variation / c.height)
-        level = _level(build.detail, _nearness(rooted if places is None else places, c.height))
-    flames = sheets.flames(points, c, clock, size, upright, wind, level, whereabouts)
-    return _Fire(flames, geo.set_position(points, geo.position() * c.height))
-
-
 @cache
-def _variant(build: Build) -> Graph:
+def _one_fire(detail: str, source: str) -> Graph:
+    """Its Flames and its Roots, upright and in the object's units."""
+
     def body(inputs: dict[str, Any]) -> dict[str, Geometry]:
-        # Its instances are stood upright, and take the direction of motion blur along.
-        fire = _one(inputs, build, geo.NO_ROTATION, inputs["standing_wind"], inputs["geometry"])
-        return {"Flames": fire.flames, "Roots": fire.roots}
+        c, upright = FireControls(inputs), inputs["upright"]
+        with section("Roots"):
+            clock, size = Clock.of(c, inputs["frame_rate"]), character.of(c, inputs["metre"])
+            rooted = _roots(source, inputs["geometry"], c, size.unrest)
+            points = roots.as_tongues(rooted, upright, c.height, c.amount, c.seed)
+            whereabouts = geo.own_object().output(Vector, "Location") * (c.variation / c.height)
+            seen = geo.switch(geo.count(inputs["places"]) > 0, rooted, inputs["places"])
+            level = _level(detail, _nearness(seen, c.height))
+        flames = sheets.flames(points, c, clock, size, upright, c.wind, level, whereabouts)
+        return {"Flames": flames, "Roots": geo.set_position(points, geo.position() * c.height)}
 
-    wanted = {*FOLLOWED, "geometry", "frame_rate", "metre", *(port.name for port in FireControls.ports(HULL))}
-    ports = [*(port for port in _ports() if port.name in wanted), hidden("standing_wind", Vector)]
-    return Graph("Fire Variant", "One of the few fires that a crowd is made of", ports, body)
+    numbers = (*FOLLOWED, "frame_rate", "metre", "depth", "tongues", "tearing", "gather", "blue_root")
+    kinds = {"geometry": Geometry, "places": Geometry, "upright": Rotation, "wind": Vector, "vertex_group": String}
+    ports = [Port(name, label_of(name), kind) for name, kind in (kinds | dict.fromkeys(numbers, Float)).items()]
+    return Graph("Fire Flames", "One fire. Places are those of a crowd that it belongs to", ports, body)
 
 
-def _crowd(inputs: dict[str, Any], build: Build, upright: Rotation, wind: Vector) -> tuple[Geometry, Geometry, _Fire]:
+def _fire(inputs: dict[str, Any], build: Build, **changed: Any) -> dict[str, Geometry]:
+    graph, given = _one_fire(build.detail, build.source), inputs | changed
+    return graph(**{port.name: given[port.name] for port in graph.ports if port.name in given})
+
+
+def _crowd(
+    inputs: dict[str, Any], build: Build, upright: Rotation, wind: Vector
+) -> tuple[Geometry, Geometry, dict[str, Geometry]]:
     """Its places, its flames on them, and one of its fires."""
-    c, variant = FireControls(inputs), _variant(build._replace(crowd="", embers=False, smoke=False))
+    c = FireControls(inputs)
     with section("Places"):
         # Half as dense as a scattered flame, since each is a whole fire.
         places = scatter.places(inputs["geometry"], c.count, c.vertex_group, c.width * 2, c.seed, spread=build.crowd)
         luck = geo.random_vector(geo.index(), c.seed + 0.25)
     with section("A few fires, taken in turn"):
-        given = {port.name: inputs.get(port.name) for port in variant.ports} | {
-            "geometry": places,
-            "standing_wind": wind,
-        }
-        fires = [variant(**given | {"seed": c.seed + 37 * number}) for number in range(VARIANTS)]
+        fires = [_fire(inputs, build, places=places, wind=wind, seed=c.seed + 37 * n) for n in range(VARIANTS)]
         choices = Geometry(native("GeometryNodeGeometryToInstance", {0: [fire["Flames"] for fire in fires]}))
         size = (luck.y * 1.6 - 0.9) * c.size_variation + 1
         picking = {"Points": places, "Instance": choices, "Pick Instance": True, "Instance Index": geo.index()}
         flames = native(
             "GeometryNodeInstanceOnPoints", picking | {"Rotation": upright, "Scale": size * (1.0, 1.0, 1.0)}
         )
-    return places, Geometry(flames), _Fire(fires[0]["Flames"], fires[0]["Roots"])
+    return places, Geometry(flames), fires[0]
 
 
 def _embers(inputs: dict[str, Any], emitters: Geometry, each: Float, wind: Vector, up: Vector) -> Geometry:
@@ -140,12 +133,12 @@ def _body(inputs: dict[str, Any], build: Build) -> dict[str, Geometry]:
     if build.crowd:
         places, flames, fire = _crowd(inputs, build, upright, wind)
     else:
-        fire = _one(inputs, build, upright, wind, None)
-        flames = geo.transform(fire.flames, rotation=upright)
+        fire = _fire(inputs, build, upright=upright, wind=wind)
+        flames = geo.transform(fire["Flames"], rotation=upright)
     with section("Light"):
         lamp = lamps.pair(inputs["light_object"], inputs["glint_object"], c.height, c.amount)
         most = 1.0 if build.source in BEDS else c.most_lights
-        hearths = lamps.places(fire.roots, fire.flames, c.height, most)
+        hearths = lamps.places(fire["Roots"], fire["Flames"], c.height, most)
         lit = geo.transform(geo.instance_on(hearths, lamp), rotation=upright)
         layers = [flames, scatter.lights(places, lit, c.most_lights) if build.crowd else lit]
     if build.smoke:
@@ -158,7 +151,7 @@ def _body(inputs: dict[str, Any], build: Build) -> dict[str, Geometry]:
             if build.crowd:
                 emitters, each = places, c.ember_count
             else:
-                emitters = geo.transform(geo.delete(fire.roots, geo.index() > c.ember_count - 0.5), rotation=upright)
+                emitters = geo.transform(geo.delete(fire["Roots"], geo.index() > c.ember_count - 0.5), rotation=upright)
                 each = c.ember_count / geo.count(emitters)
             layers.append(
                 _embers(inputs, emitters, each, geo.rotate(wind, upright), geo.rotate((0.0, 0.0, 1.0), upright))

@@ -20,6 +20,7 @@ from ...elements.modifiers import EffectModifier
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
 from ...scene import animation, current, notes, parts, settings, units
+from ...scene.modifiers import ModifierGroup
 from ...scene.stamps import Field, Record
 from ...scene.transaction import assign
 from . import body, lamps, shader
@@ -145,6 +146,7 @@ class Fire(FireType):
         build, modifier = _build(options, following.of(self.carrier)), EffectModifier(self.carrier)
         if modifier.use(body.graph(build), layers=build.layers):
             self.stored.update(**{name: getattr(build, name) for name in SheetsGroup.fields})
+            ModifierGroup(modifier.group).sure_layers = _SURE_LAYERS
         modifier.follow({name: material.source(name) for name in body.FOLLOWED})
         modifier.set("metre", units.metre())
         modifier.set("ember_material", embers.material() if build.embers else None)
