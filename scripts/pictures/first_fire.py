@@ -13,20 +13,20 @@ def _start(size: tuple[int, int]):
     for name in ("Cube", "Light"):
         bpy.data.objects.remove(bpy.data.objects[name])
     bpy.ops.mesh.primitive_plane_add(size=20)
-    configure(bpy.context.scene, Shot(size=size, samples=32))
+    configure(bpy.context.scene, Shot(size=size, samples=16))
     common.look_at((0, 0, 0.6), 3.2, elevation=12)
     bpy.context.scene.frame_set(20)
-    return fm.add("toon_fire")
+    return fm.add("fire")
 
 
 def steps() -> None:
     fire = _start((240, 240))
-    pictures = [common.labelled(common.snap(), "Toon Fire")]
-    fire.apply_preset("spirit")
-    pictures.append(common.labelled(common.snap(), "Spirit"))
-    fire.apply_preset("torch")
-    fire.update(embers=True, wind=(0.3, 0))
-    pictures.append(common.labelled(common.snap(), "Wind and embers"))
+    pictures = [common.labelled(common.snap(), "Campfire")]
+    fire.apply_preset("magic")
+    pictures.append(common.labelled(common.snap(), "Magic"))
+    fire.apply_preset("campfire")
+    fire.update(wind=(0.3, 0))
+    pictures.append(common.labelled(common.snap(), "Wind"))
     common.save(common.grid(pictures, 3), "first-fire-looks")
 
     fire = _start((144, 200))
@@ -36,7 +36,7 @@ def steps() -> None:
 
     _start((480, 280))
     bpy.ops.mesh.primitive_monkey_add(location=(2.5, 0, 1))
-    fm.add("overlay_fire", target=bpy.context.object)
+    fm.add("fire", target=bpy.context.object)
     common.look_at((1.7, 0, 1.3), 8, elevation=10)
     common.save(common.snap(), "first-fire-monkey")
 

@@ -16,7 +16,7 @@ bpy.data.objects.remove(bpy.data.objects["Cube"])
 scene = bpy.context.scene
 scene.eevee.use_shadows, scene.eevee.taa_samples, scene.frame_current = False, 4, 20
 scene.view_settings.view_transform = "Standard"
-bpy.ops.fire_materials.add(effect_type="toon_fire")
+bpy.ops.fire_materials.add(effect_type="fire")
 area = next(area for area in bpy.context.screen.areas if area.type == "VIEW_3D")
 view = area.spaces[0]
 view.show_region_ui, view.shading.type, view.shading.use_scene_lights = True, "MATERIAL", True

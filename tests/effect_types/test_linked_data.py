@@ -59,7 +59,10 @@ def test_a_linked_effect_looks_the_same_and_no_edit_is_lost_in_silence(kind, how
     path, theirs = library_with(kind, tmp_path)
     bring(path, how)
     cycles = bpy.context.scene.cycles
-    cycles.transparent_max_bounces, cycles.min_transparent_bounces = 1024, 256 * (kind == "layered_planes")
+    cycles.transparent_max_bounces, cycles.min_transparent_bounces = (
+        1024,
+        {"layered_planes": 256, "fire": 12}.get(kind, 0),
+    )
     assert studio.difference(yard.picture(5), theirs) < 1e-4
     [effect] = fm.effects()
     edits = [lambda: effect.apply_preset(fm.presets(kind)[-1]), effect.make_unique]

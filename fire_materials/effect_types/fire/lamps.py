@@ -50,5 +50,7 @@ def places(roots: Geometry, flames: Geometry, height: Float, most: Scalar) -> Ge
     low, high = spread.output(Vector, "Min"), spread.output(Vector, "Max")
     count = minimum(floor(length(high - low) / (height * _REACH)) + 1, most)
     middle = geo.point(geo.mean(flames, geo.position()) * (1.0, 1.0, 0.0) + vector(z=high.z))
-    several = geo.delete(roots, geo.index() > count - 0.5)
+    # Raised toward the top of the target, which would otherwise enclose those that start low on it.
+    raised = minimum(geo.position() + vector(z=height * 1.5), high)
+    several = geo.set_position(geo.delete(roots, geo.index() > count - 0.5), raised)
     return geo.switch(abs(count - 1) < 0.5, several, geo.only_if(geo.count(roots) > 0, middle))
