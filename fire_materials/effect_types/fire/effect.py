@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 # With fewer, Cycles ends rays at random among the sheets, and the flames come out speckled.
 _SURE_LAYERS = 12
+# Above 1, so that Solid shading hardly darkens it.
+_SOLID_VIEW_COLOR = (5.0, 1.3, 0.05, 0.4)
 _SIZES = ("height", "width")
 
 
@@ -113,6 +115,8 @@ class Fire(FireType):
             following.attach(fire.carrier, _burning(placement.target), following.with_top)
             fire.fit_roots(build.source)
         fire.equip(values)
+        material: Any = fire.material
+        material.diffuse_color, material.specular_intensity = _SOLID_VIEW_COLOR, 0
         settings.raise_to(current.scene(), settings.SURE_BOUNCES, _SURE_LAYERS)
         return fire
 
