@@ -56,6 +56,18 @@ def import_asset(name: str, location=(0, 0, 0), turn: float = 0) -> list:
     return imported
 
 
+def courtyard(*, by_day: bool) -> None:
+    """A new file with rocky ground and a wall."""
+    stage = empty_stage()
+    stage.set_sky((0.4, 0.52, 0.75) if by_day else (0.012, 0.018, 0.04))
+    if by_day:
+        stage.add_sun(3)
+    for x in (-4, 0, 4):
+        import_asset("dungeon/wall.glb", (x, 3.5, 0))
+        for y in (-2, 2):
+            import_asset("dungeon/floor_dirt_large_rocky.glb", (x, y, -0.08))
+
+
 def look_at(centre, distance: float, azimuth: float = 0, elevation: float = 10, lens: float = 50) -> None:
     """Aims the scene's camera, making one if need be. Angles are in degrees."""
     scene = bpy.context.scene

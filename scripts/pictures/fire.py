@@ -32,14 +32,7 @@ def _logs(count: int, reach: float, tilt: float) -> list:
 
 
 def _camp(*, by_day: bool = False) -> None:
-    stage = common.empty_stage()
-    stage.set_sky((0.4, 0.52, 0.75) if by_day else (0.012, 0.018, 0.04))
-    if by_day:
-        stage.add_sun(3)
-    for x in (-4, 0, 4):
-        common.import_asset("dungeon/wall.glb", (x, 3.5, 0))
-        for y in (-2, 2):
-            common.import_asset("dungeon/floor_dirt_large_rocky.glb", (x, y, -0.08))
+    common.courtyard(by_day=by_day)
     _logs(7, 0.28, -1.1)
     fm.add("fire", detail="hero", glow=True, seed=0)
     common.look_at((0, 0, 0.68), 2.5, azimuth=10, elevation=12)

@@ -27,14 +27,7 @@ def levels() -> None:
 
 
 def _camp(*, by_day: bool) -> None:
-    stage = common.empty_stage()
-    stage.set_sky((0.4, 0.52, 0.75) if by_day else (0.012, 0.018, 0.04))
-    if by_day:
-        stage.add_sun(3)
-    for x in (-4, 0, 4):
-        common.import_asset("dungeon/wall.glb", (x, 3.5, 0))
-        for y in (-2, 2):
-            common.import_asset("dungeon/floor_dirt_large_rocky.glb", (x, y, -0.08))
+    common.courtyard(by_day=by_day)
     bark = plain_material("Bark", (0.045, 0.025, 0.014), 0.9)
     for index in range(7):
         turn = index * math.tau / 7
