@@ -144,6 +144,7 @@ def test_no_value_changes_the_shader_that_eevee_compiles(kind):
                 assert shader() == before, (control["name"], value)
 
 
+@pytest.mark.slow
 def test_a_plane_probe_reflects_the_flame_of_this_frame(scene):
     fm.add("toon_fire", light=False)
     studio.plane(20, studio.principled(metallic=1, roughness=0, base_color=(1, 1, 1, 1)))

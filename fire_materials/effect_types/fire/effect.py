@@ -84,7 +84,7 @@ class Fire(FireType):
     )
     settings_used = (settings.TRANSPARENT_BOUNCES, settings.SURE_BOUNCES)
     asset = AssetForm(use="Drag it into the 3D view. Without the add-on, give Cycles 64 transparent bounces.")
-    form = "sheet"
+    form = "bright sheet"
     has_glint = True
 
     @classmethod

@@ -70,3 +70,33 @@ def test_embers_are_fine_streaks_along_their_way(kind, scene):
     slenderness = [a.to_scale().z / a.to_scale().x for a, _ in pairs]
     alignment = [(b.translation - a.translation).normalized().dot(a.col[2].xyz.normalized()) for a, b in pairs]
     assert len(pairs) > 15 and np.median(slenderness) > 6 and np.median(alignment) > 0.9
+
+
+@in_both_engines
+def test_it_is_bright_in_a_puddle_and_shows_through_glass(engine):
+    plain_fire()
+    camera((0, 0, 0), span=2.4, elevation=6, ortho=False)
+    fm.add("puddle", target=studio.plane(20, studio.principled(base_color=(0, 0, 0, 1))), water_level=1, wind=0)
+    picture = np.minimum(glow(20, engine), 2)
+    assert picture[:31].sum() > 0.25 * picture[33:].sum() > 10
+    if engine == "cycles":
+        glass = studio.principled(base_color=(1, 1, 1, 1), transmission_weight=1, roughness=0)
+        studio.plane(3, glass, location=(0, -1, 0), rotation_euler=(np.pi / 2, 0, 0))
+        assert np.minimum(glow(20), 2)[33:].sum() > 0.8 * picture[33:].sum()
+
+
+def test_fog_dims_it_and_gets_no_fireflies():
+    plain_fire()
+    camera(span=3, ortho=False)
+    clear = glow(20)
+    bpy.ops.mesh.primitive_cube_add(size=6)
+    fog = studio.principled()
+    tree, output = fog.node_tree, fog.node_tree.get_output_node("ALL")
+    tree.links.remove(output.inputs["Surface"].links[0])
+    scatter = tree.nodes.new("ShaderNodeVolumeScatter")
+    scatter.inputs["Density"].default_value = 0.2
+    tree.links.new(scatter.outputs[0], output.inputs["Volume"])
+    bpy.context.object.data.materials.append(fog)
+    foggy = glow(20)
+    assert foggy.sum() / clear.sum() == pytest.approx(np.exp(-0.2 * 3), abs=0.12)
+    assert foggy[:, :16].max() == 0
