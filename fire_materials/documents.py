@@ -2,7 +2,9 @@
 
 import json
 import os
+import shutil
 import tomllib
+import uuid
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -91,7 +93,10 @@ def draft_mark(path: Path) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a name beside `path` to write to, so that the file appears whole or not at all."""
+    """Yields a name beside `path` to write to, so that the file appears whole or not at all.
+
+    A file that it replaces hands on its permissions.
+    """
     draft = path.with_name(f"{draft_mark(path)}-{os.getpid()}{path.suffix.lower()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -99,8 +104,21 @@ def replacing(path: Path) -> Iterator[Path]:
         try:
             draft.unlink()
             yield draft
+            if path.is_file():
+                shutil.copymode(path, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise FireMaterialsError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+@contextmanager
+def draft_folder(parent: Path) -> Iterator[Path]:
+    """Lasts for the block. On Windows, files from a `TemporaryDirectory` would keep its owner-only access."""
+    folder = parent / f".draft-{uuid.uuid4().hex[:12]}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

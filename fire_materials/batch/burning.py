@@ -13,7 +13,7 @@ from ..core.controls import existing_file
 from ..core.pictures import PictureType
 from ..core.request import Request
 from ..errors import FireMaterialsError
-from ..scene import compositor, current, footage
+from ..scene import compositor, current, footage, views
 from . import files, recipes, rendering
 from .sequences import Pattern
 
@@ -142,7 +142,7 @@ def _keep_picture(scene: Scene, image: Image, suffix: str, *, transparent: bool)
     render = scene.render
     render.resolution_x, render.resolution_y = compat.size_of(image)
     render.compositor_device, render.dither_intensity = "CPU", 0
-    scene.view_settings.view_transform = "Standard"
+    views.use(scene, "standard")
     # Blender 5 reads frames taken from a video with another curve than it writes, which would shift every value.
     if image.colorspace_settings.name == "Rec.1886":
         image.colorspace_settings.name = "sRGB"

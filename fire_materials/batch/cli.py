@@ -16,6 +16,7 @@ from .. import api
 from ..core import pictures
 from ..core.request import Request
 from ..errors import FireMaterialsError
+from ..scene import views
 from . import burning, commands, export_command, files, listing, rendering, set_option
 
 MOST_WORKERS = 64
@@ -74,7 +75,7 @@ def _parser() -> ArgumentParser:
     set_option.declare(render)
     render.add_argument("--size", type=_size, metavar="WIDTHxHEIGHT", help="default: 640, or 256 for a sheet's cells")
     render.add_argument("--samples", type=_between(int, 1, 4096), default=shot.samples)
-    render.add_argument("--view", type=str.lower, choices=rendering.VIEWS, default=shot.view, help="view transform")
+    render.add_argument("--view", type=str.lower, choices=views.CHOICES, default=shot.view, help="view transform")
     render.add_argument("--frame", type=_between(int, 0, 1_000_000), default=shot.frame, help="the first frame")
     render.add_argument("--seconds", type=_between(float, 0.01, 600), default=shot.seconds, help="length of a clip")
 

@@ -1,8 +1,10 @@
 """Opening and saving .blend files for the command line."""
 
 import os
+import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import bpy
 
@@ -46,15 +48,23 @@ def open_blend(path: Path) -> None:
         bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), use_scripts=False)
     except RuntimeError as error:
         raise FireMaterialsError(f"Cannot open {path}. {_reason(error)}") from error
+    saved_by: Any = bpy.data.version
+    if saved_by[:2] > bpy.app.version[:2]:
+        newer, running = ("{}.{}".format(*version) for version in (saved_by, bpy.app.version))
+        raise FireMaterialsError(
+            f"{path} was saved by Blender {newer}, and {running} would lose what it does not know."
+        )
 
 
 def save_blend(path: Path) -> None:
-    """Relative paths in the file are rewritten for its new folder."""
+    """Relative paths are rewritten for the new folder. If it replaces the open file, that becomes a backup."""
     with documents.replacing(path.resolve()) as draft:
         try:
             bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True, relative_remap=True, compress=True)
         except RuntimeError as error:
             raise FireMaterialsError(f"Cannot write {path}. {_reason(error)}") from error
+        if bpy.data.filepath and path.exists() and path.samefile(bpy.data.filepath):
+            shutil.copy2(path, f"{path.resolve()}1")
 
 
 def _reason(error: RuntimeError) -> str:

@@ -17,12 +17,11 @@ from ..core.effect import Effect
 from ..core.pictures import PictureType, is_picture_type
 from ..core.request import Request
 from ..errors import FireMaterialsError
-from ..scene import current
+from ..scene import current, views
 from ..scene.stage import Stage
 from . import files, recipes
 
 ENGINES = {"cycles": "CYCLES", "eevee": compat.EEVEE}
-VIEWS = {"standard": "Standard", "agx": "AgX"}
 VIDEO_FORMATS = {".mp4": ("MPEG4", "H264"), ".webm": ("WEBM", "WEBM")}
 PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".tif": "TIFF", ".tiff": "TIFF", ".exr": "OPEN_EXR"}
 SUFFIXES = (".png", *VIDEO_FORMATS)
@@ -112,7 +111,7 @@ def configure(scene: Scene, shot: Shot) -> None:
     scene.cycles.use_denoising = False  # type: ignore[attr-defined]
     # A machine with no display may have no GPU for it.
     scene.render.compositor_device = "CPU"
-    scene.view_settings.view_transform = VIEWS[shot.view]
+    views.use(scene, shot.view)
 
 
 def write(path: Path) -> None:
@@ -163,8 +162,8 @@ def write_frames(paths: list[Path]) -> None:
         results = stack.enter_context(_rendered(paths[0].suffix.lower(), numbered=True))
         if len(results) != len(paths):
             raise FireMaterialsError("The render stopped before its last frame.")
-        beside = Path(stack.enter_context(TemporaryDirectory(prefix=".draft-", dir=first.parent)))
-        drafts = [Path(shutil.move(result, beside)) for result in results]
+        beside = stack.enter_context(documents.draft_folder(first.parent))
+        drafts = [Path(shutil.copyfile(result, beside / result.name)) for result in results]
         for draft, path in zip(drafts, [first, *paths[1:]], strict=True):
             draft.replace(path)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from bpy.types import Scene
 
 from .. import compat
-from ..scene import compositor, settings
+from ..scene import compositor, settings, views
 
 
 class Check(NamedTuple):
@@ -84,7 +84,7 @@ VIEW = Check(
     "Use Standard",
     "AgX and Filmic cannot show bright, saturated yellow. Standard can, but changes the whole picture",
     lambda scene, _: scene.view_settings.view_transform in ("AgX", "Filmic"),
-    lambda scene, _: setattr(scene.view_settings, "view_transform", "Standard"),
+    lambda scene, _: views.use(scene, "standard"),
 )
 MIRRORS = Check(
     "MIRRORS",

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from .. import documents
 from ..errors import FireMaterialsError, brief
 
 _LONGEST_NAME = 60
@@ -70,17 +70,22 @@ def drafting(folder: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path
 def _draft(folder: Path, stale: Iterable[Path]) -> Iterator[Path]:
     try:
         nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
-        with TemporaryDirectory(prefix=".draft-", dir=nearest) as name:
-            yield Path(name)
-            moves = _moves(Path(name), folder)
-            for target in moves.values():
-                target.parent.mkdir(parents=True, exist_ok=True)
-            for file, target in moves.items():
-                file.replace(target)
-            for file in set(stale) - set(moves.values()):
-                file.unlink(missing_ok=True)
+        with documents.draft_folder(nearest) as draft, documents.draft_folder(nearest) as earlier:
+            yield draft
+            _swap_in(_moves(draft, folder), stale, earlier)
     except OSError as error:
         raise FireMaterialsError(f"Cannot write to {folder}: {error.strerror}.") from error
+
+
+def _swap_in(moves: dict[Path, Path], stale: Iterable[Path], earlier: Path) -> None:
+    """Old files step aside first, so that they can all come back if one is locked."""
+    with ExitStack() as undo:
+        for number, old in enumerate(path for path in dict.fromkeys((*moves.values(), *stale)) if path.exists()):
+            undo.callback(old.rename(earlier / str(number)).replace, old)
+        for file, target in moves.items():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            undo.callback(file.replace(target).unlink)
+        undo.pop_all()
 
 
 def _moves(draft: Path, folder: Path) -> dict[Path, Path]:

@@ -109,7 +109,7 @@ def delete_unused() -> None:
 def new_image(name: str, pixels: Pixels) -> Image:
     """A packed float image of data, not colour."""
     image: Any = part(bpy.data.images.new(name, pixels.shape[1], pixels.shape[0], alpha=True, float_buffer=True))
-    image.colorspace_settings.name = "Non-Color"
+    image.colorspace_settings.is_data = True
     image.alpha_mode = "CHANNEL_PACKED"
     image.pixels.foreach_set(pixels.astype("float32").ravel())
     image.pack()

@@ -27,7 +27,7 @@ from .surface import Form
 
 
 class FireType(EffectType):
-    settings_used = (settings.TRANSPARENT_BOUNCES,)
+    settings_used: ClassVar[tuple[settings.Setting, ...]] = (settings.TRANSPARENT_BOUNCES,)
     checks = checks.FOR_FIRE
     form: ClassVar[Form]
     has_glint: ClassVar[bool] = False
