@@ -2,7 +2,7 @@
 
 import builtins
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import bpy
@@ -165,8 +165,8 @@ class EffectType(Declarations, ABC):
     def make_unique(self) -> None:
         """Gives a duplicate a look of its own."""
 
-    def before_keying(self, name: str) -> None:
-        """Runs before a call gives a control keyframes."""
+    def before_keying(self, name: str, values: Sequence[Any]) -> None:
+        """Runs before a call gives a control keyframes. `values` are those that it is about to pass through."""
 
     def follow_lights(self) -> None:
         """Catches up after a fire's light came or went."""

@@ -120,9 +120,9 @@ class Effect(Generic[T]):
             frame = self.scene.frame_current if frame is None else frame
             if not isinstance(frame, int | float) or not abs(frame) <= keyframes.LAST_FRAME:
                 raise FireMaterialsError(f"frame must be a number within Blender's range, not {frame!r}.")
+            self.built.before_keying(control.name, [self[name], *([] if value is None else [control.parse(value)])])
             if value is not None:
                 self[name] = value
-            self.built.before_keying(control.name)
             keyframes.insert(self.built.required_slot(control), frame)
 
     def apply_preset(self, name: str) -> None:

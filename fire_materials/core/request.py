@@ -59,8 +59,8 @@ class Request(NamedTuple):
         with edits.edit(where.scene, tidy=False) as told:
             built = self.kind.create(self._complete_values(), where)
             built.remember_preset(self.preset)
-            for name in self.tracks:
-                built.before_keying(name)
+            for name, keys in self.tracks.items():
+                built.before_keying(name, [key.value for key in keys])
             keyframes.write(self.tracks, partial(keyframes.slot_of, built), where.scene.frame_current)
         effect = handle_on(built)
         effect.notes = told

@@ -59,6 +59,7 @@ def attach(
         modifiers.set_group(holder, tree)
     else:
         modifiers.add(carrier, "Fire Targets", tree)
+        carrier.modifiers.move(len(carrier.modifiers) - 1, 0)
     for node in _nodes(tree):
         target = node.inputs[0].default_value
         if _holds_bone(node):
@@ -109,6 +110,10 @@ def _nodes(tree: NodeTree) -> Iterator[Any]:
 
 def _objects(tree: NodeTree) -> list[bpy.types.Object]:
     return list(filter(None, (node.inputs[0].default_value for node in _nodes(tree) if not _holds_bone(node))))
+
+
+def is_attached(carrier: bpy.types.Object) -> bool:
+    return modifiers.find(carrier, _ROLE) is not None
 
 
 def of(carrier: bpy.types.Object) -> list[bpy.types.Object]:

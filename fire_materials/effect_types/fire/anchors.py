@@ -9,17 +9,16 @@ from mathutils.bvhtree import BVHTree
 from mathutils.interpolate import poly_3d_calc
 
 from ...elements import following
-from ...errors import FireMaterialsError
-from ...scene import parts
-from ...scene.transaction import assign, scratch
+from ...scene import current, parts
+from ...scene.transaction import assign, copied, created, scratch
 from ...textures.noise import uniform
 from . import roots
 
 _CANDIDATES, _ANCHORS = 3000, 400
 
 
-def fit(carrier: Object) -> None:
-    """Gives the carrier a new mesh of anchors, for its targets as they are now."""
+def fit(carrier: Object) -> bool:
+    """Gives the carrier a new mesh of anchors, for its targets as they are now. False if they have no faces."""
     mesh = parts.part(bpy.data.meshes.new(carrier.name))
     mesh.materials.append(None)
     assign(carrier, "data", mesh)
@@ -27,7 +26,7 @@ def fit(carrier: Object) -> None:
     a, b, c = places[triangles].transpose(1, 0, 2)
     areas = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
     if not areas.sum() > 0:
-        raise FireMaterialsError(f"{following.of(carrier)[0].name!r} has no faces to burn.")
+        return False
     luck = uniform(1, 3 * _CANDIDATES).reshape(3, -1)
     corners = triangles[np.minimum(np.searchsorted(np.cumsum(areas), luck[0] * areas.sum()), len(areas) - 1)]
     root = np.sqrt(luck[1])
@@ -45,6 +44,7 @@ def fit(carrier: Object) -> None:
             attribute: Any = mesh.attributes.new(name + ending, "FLOAT_VECTOR", "POINT")
             attribute.data.foreach_set("vector", values.astype("f").ravel())
     mesh.update()
+    return True
 
 
 def _render_changes(item: Object) -> list[tuple[Any, str, Any]]:
@@ -58,15 +58,24 @@ def _render_changes(item: Object) -> list[tuple[Any, str, Any]]:
 
 
 def _surface(carrier: Object, *, as_rendered: bool) -> tuple[Any, Any]:
-    """The vertices and triangles that the first modifier joins."""
+    """The vertices and triangles that the first modifier joins.
+
+    A copy in a scene of its own is evaluated even if the fire is hidden, and without the user's other objects.
+    """
     with scratch():
-        for modifier in list(carrier.modifiers)[1:]:
-            assign(modifier, "show_viewport", False)
+        probe, scene = copied(carrier), created(bpy.data.scenes.new("Fire Roots"))
+        for modifier in list(probe.modifiers)[1:]:
+            probe.modifiers.remove(modifier)
+        probe.animation_data_clear()
+        probe.hide_viewport, probe.modifiers[0].show_viewport = False, True
+        scene.frame_current = current.scene().frame_current
+        scene.collection.objects.link(probe)
         for item in following.of(carrier) if as_rendered else ():
             for change in _render_changes(item):
                 assign(*change)
-        shown: Any = carrier.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
-        return _values(shown.vertices, "co", "f"), _values(shown.loop_triangles, "vertices", "i")
+        with current.as_scene(scene):
+            shown: Any = probe.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+            return _values(shown.vertices, "co", "f"), _values(shown.loop_triangles, "vertices", "i")
 
 
 def _nearest_on(places: Any, triangles: Any, spots: Any) -> tuple[Any, Any, int] | None:

@@ -18,6 +18,7 @@ from .controls import FireControls
 FOLLOWED = (*TIME_CONTROLS, "amount", "height", "width", "turbulence", "variation", "pace_height", "pace_width")
 """Controls of the material that the modifier reads through drivers."""
 BEDS = ("disc", "ring", "rectangle")
+ON_TARGET = "target"
 VARIANTS = 4
 """The different fires that a crowd is made of."""
 # In flame heights from the camera: auto detail is hero this near, and background this far.
@@ -27,7 +28,7 @@ _NEAR, _FAR = 1.5, 14.0
 class Build(NamedTuple):
     detail: str
     source: str
-    """One of `BEDS`, "surface" or "curve"."""
+    """One of `BEDS`, or `ON_TARGET`."""
     crowd: str = ""
     """Where on the target a crowd's fires stand."""
     embers: bool = False
@@ -64,12 +65,13 @@ def _level(detail: str, nearness: Float) -> sheets.Level:
 
 def _roots(source: str, target: Geometry, c: FireControls, unrest: Float) -> Geometry:
     # A small bed feeds one smooth flame.
-    tongues = c.tongues if source in ("ring", "curve") else c.tongues * (unrest * 0.85 + 0.15)
-    if source == "surface":
-        return roots.on_surface(target, c.vertex_group, c.width, c.height, tongues)
-    if source == "curve":
-        return roots.on_curves(target, c.width, c.height, tongues, c.seed)
-    return roots.on_bed(c.width, c.depth, c.height, tongues, c.seed, bed=source)
+    tongues = c.tongues if source == "ring" else c.tongues * (unrest * 0.85 + 0.15)
+    if source in BEDS:
+        return roots.on_bed(c.width, c.depth, c.height, tongues, c.seed, bed=source)
+    # The anchors outlast a target that is deleted, or that has no faces yet.
+    has_faces = geo.count(target, "MESH", "Face Count") > 0
+    on_faces = geo.only_if(has_faces, roots.on_surface(target, c.vertex_group, c.width, c.height, tongues))
+    return geo.join(on_faces, roots.on_curves(target, c.width, c.height, c.tongues, c.seed))
 
 
 @cache

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from bpy.types import Object
 
+from ...core import targets
 from ...core.abilities import AddButton, AssetForm, Reach, Whereabouts
 from ...core.controls import Control
-from ...core.effect import Action
+from ...core.effect import Action, editing
 from ...core.placement import OBJECT_ARGUMENTS, Placement
 from ...core.targets import WITH_GEOMETRY
 from ...elements import embers, following
@@ -21,7 +22,7 @@ from ...errors import FireMaterialsError
 from ...graph.groups import Graph
 from ...scene import animation, current, notes, parts, settings, units
 from ...scene.modifiers import ModifierGroup
-from ...scene.stamps import Field, Record
+from ...scene.stamps import Carrier, Field, Record
 from ...scene.transaction import assign
 from . import body, lamps, shader
 from .controls import FireControls
@@ -39,7 +40,7 @@ _SIZES = ("height", "width")
 class SheetsGroup(Record):
     """The node group of the modifier of a `fire`."""
 
-    source = Field("disc", "What it burns from: a bed's shape, `surface` or `curve`")
+    source = Field("disc", "What it burns from: a bed's shape, or `target`")
     crowd = Field("", "Where on the target a crowd's fires stand")
     embers = Field(False, "Whether it has embers")
     smoke = Field(False, "Whether it has smoke")
@@ -55,12 +56,21 @@ class SheetFireEffect(SeparableFire["Fire"]):
         self.update(**{f"pace_{name}": self[name] for name in _SIZES})
 
     @Action(
-        "Refit Roots", "Spread the flames over the target again, after its vertices changed in number", "Target",
-        "FILE_REFRESH", offered=lambda fire: fire.stored.source == "surface",
+        "Refit Roots", "Spread the flames over the target again, after its size or its vertices changed", "Target",
+        "FILE_REFRESH", offered=lambda fire: fire.stored.source == body.ON_TARGET,
     )  # fmt: skip
     def refit(self) -> None:
         """Fixes the roots to the target's present faces."""
         self.built.fit_roots(self.built.stored.source)
+
+    @editing
+    def burn(self, target: Any) -> None:
+        """Gives it this target, in place of any that it has."""
+        self.built.retarget(targets.resolve(target, self.built.reach))
+
+    @Action("Burn Selected", "Move this fire onto the other selected objects", "Target", "RESTRICT_SELECT_OFF")
+    def burn_selected(self) -> None:
+        self.burn(current.selected())
 
 
 class Fire(FireType):
@@ -109,11 +119,8 @@ class Fire(FireType):
 
     @classmethod
     def create(cls, values: dict[str, Any], placement: Placement) -> Self:
-        build = _build(values, placement.target)
         fire = cls(placement.new_object(cls.label, parts.carrier_mesh()))
-        if placement.target:
-            following.attach(fire.carrier, _burning(placement.target), following.with_top)
-            fire.fit_roots(build.source)
+        values = values | {"spread": fire._attach(placement.target, values["spread"])}
         fire.equip(values)
         material: Any = fire.material
         material.diffuse_color, material.specular_intensity = _SOLID_VIEW_COLOR, 0
@@ -132,22 +139,47 @@ class Fire(FireType):
         )
 
     def restructure(self, options: dict[str, Any]) -> None:
-        source = _build(self.values() | options, following.of(self.carrier)).source
         if "spread" in options:
-            self.fit_roots(source)
+            options = options | {"spread": self._attach(following.of(self.carrier), options["spread"])}
         super().restructure(options)
 
-    def fit_roots(self, source: str) -> None:
-        """Only a fire on a surface has a mesh of its own, which holds its anchors."""
-        if source == "surface":
-            from . import anchors
+    def retarget(self, target: Sequence[Object]) -> None:
+        spread = self._attach(target, self["spread"])
+        self.fit_modifier(self.whole_material(), self.values() | {"spread": spread})
+        settings.allow_transparency(current.scene())
 
-            anchors.fit(self.carrier)
-        elif self.carrier.data.vertices:
+    def _attach(self, target: Sequence[Object], spread: str) -> str:
+        """Makes it follow the target, and returns the spread that suits that."""
+        if not target:
+            if spread != "rooted":
+                raise FireMaterialsError("spread is for a crowd of fires. Add the fire with a target.")
+            return spread
+        fuel = _fuel_among(target)
+        if spread != "rooted":
+            scatter.choose(spread, fuel)
+        elif not any(item.type in WITH_GEOMETRY for item in fuel):
+            # What has no surface, such as an empty, gets a fire on top.
+            spread = "tops"
+        following.attach(self.carrier, fuel, following.with_top)
+        self.fit_roots(body.ON_TARGET if spread == "rooted" else "")
+        return spread
+
+    def fit_roots(self, source: str) -> None:
+        """Only a fire that is rooted on a target has a mesh of its own, which holds its anchors."""
+        from . import anchors
+
+        fuel = following.of(self.carrier)
+        if source != body.ON_TARGET:
             assign(self.carrier, "data", parts.carrier_mesh())
+        elif not fuel:
+            raise FireMaterialsError(f"The target of {self.name!r} was deleted.")
+        elif not anchors.fit(self.carrier) and not any(item.type in ("CURVE", "CURVES") for item in fuel):
+            raise FireMaterialsError(f"{fuel[0].name!r} has no faces to burn.")
 
     def fit_modifier(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
-        build, modifier = _build(options, following.of(self.carrier)), EffectModifier(self.carrier)
+        modifier, crowd = EffectModifier(self.carrier), "" if options["spread"] == "rooted" else options["spread"]
+        source = body.ON_TARGET if following.is_attached(self.carrier) and not crowd else options["bed"]
+        build = body.Build(options["detail"], source, crowd, options["embers"], options["smoke"])
         if modifier.use(body.graph(build), layers=build.layers):
             self.stored.update(**{name: getattr(build, name) for name in SheetsGroup.fields})
             ModifierGroup(modifier.group).sure_layers = _SURE_LAYERS
@@ -156,10 +188,10 @@ class Fire(FireType):
         modifier.set("ember_material", embers.material() if build.embers else None)
         modifier.set("smoke_material", smoke.material() if build.smoke else None)
 
-    def before_keying(self, name: str) -> None:
+    def before_keying(self, name: str, values: Sequence[Any]) -> None:
         if name in _SIZES and not self[f"pace_{name}"]:
-            self.write({f"pace_{name}": self[name]})
-            notes.tell(f"It keeps the pace of its present {name}, in pace_{name}.")
+            self.write({f"pace_{name}": max(values)})
+            notes.tell(f"It keeps the pace of a {name} of {max(values):g}, in pace_{name}.")
 
     def races(self) -> bool:
         """Whether its size is animated and sets its pace. The flames would then rush through their cycles."""
@@ -174,13 +206,18 @@ class Fire(FireType):
             "depth": stored.source == "rectangle",
             "spread": is_crowd or not has_bed,
             "most_lights": is_crowd or not has_bed,
-            "vertex_group": stored.source == "surface" or stored.crowd in ("surface", "vertices"),
+            "vertex_group": not has_bed or stored.crowd in ("surface", "vertices"),
             "count": stored.crowd not in ("", "tops"),
             "size_variation": is_crowd,
         }.get(control.name, True) and super().shows(control)
 
     def status(self) -> list[str]:
-        return ["Its material was replaced"] if FireMaterial(self.material).controls_node is None else []
+        fuel = [item for item in following.of(self.carrier) if item.users > 1]
+        problems = {
+            "Its material was replaced": FireMaterial(self.material).controls_node is None,
+            "Its target was deleted": following.is_attached(self.carrier) and not fuel,
+        }
+        return [text for text, applies in problems.items() if applies]
 
     def whereabouts(self) -> Whereabouts:
         return Whereabouts(following.of(self.carrier), self.carrier)
@@ -190,20 +227,11 @@ class Fire(FireType):
         return slot and slot.read()
 
 
-def _build(options: Mapping[str, Any], target: Sequence[Object]) -> body.Build:
-    build = body.Build(options["detail"], options["bed"], "", options["embers"], options["smoke"])
-    spread, solid = options["spread"], [item for item in target if item.type in WITH_GEOMETRY]
-    if not target:
-        if spread != "rooted" or options.get("count"):
-            raise FireMaterialsError("spread and count are for a crowd of fires. Add the fire with a target.")
-        return build
-    if spread != "rooted" or not solid:
-        # What has no surface, such as an empty, gets a fire on top.
-        return build._replace(crowd="tops" if spread == "rooted" else scatter.choose(spread, target))
-    return build._replace(source="curve" if scatter.choose("auto", solid) == "curve" else "surface")
-
-
-def _burning(target: Sequence[Object]) -> Sequence[Object]:
-    """Without the armatures and empties that only stand for their children."""
+def _fuel_among(target: Sequence[Object]) -> list[Object]:
+    """Without other fires, and without the armatures and empties that only stand for their children."""
     holders = {item.parent for item in target}
-    return [item for item in target if item.type in WITH_GEOMETRY or item not in holders]
+    fuel = [item for item in target if item.type in WITH_GEOMETRY or item not in holders]
+    fuel = [item for item in fuel if not (Carrier(item).type and parts.Part(item.data).part)]
+    if not fuel:
+        raise FireMaterialsError("The target holds only other effects. Choose something that can burn.")
+    return fuel

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...graph import geometry as geo
 from ...graph.groups import group
 from ...graph.maths import length, maximum, minimum, mix, mix_vector, normalize, saturate, vector
-from ...graph.values import Float, Geometry, Rotation, Scalar, Vector, native, section
+from ...graph.values import Geometry, Rotation, Scalar, Vector, native, section
 from .envelope import half_width
 
 SHAPE_ATTRIBUTE = "fire_shape"
@@ -53,7 +53,7 @@ class Stance(NamedTuple):
 
 
 @group("Fire Stance")
-def stance(upright: Float, wind: Vector) -> Stance:
+def stance(upright: Scalar, wind: Vector) -> Stance:
     """The rotation that stands the flame up, and the world's wind as the standing flame feels it."""
     to_object = geo.world_to_object()
     rotation = geo.point_z_at(geo.transform_direction((0.0, 0.0, 1.0), to_object), upright)

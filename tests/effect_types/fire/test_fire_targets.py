@@ -121,3 +121,46 @@ def test_a_crowd_instances_a_few_fires_and_can_become_one_fire_again():
     assert (glow(20) > 0.1).mean() > 0.03
     fire.update(spread="rooted", count=0)
     assert len(vertices(fire.object, 1)) > 1000
+
+
+def test_deleting_the_target_puts_it_out_and_leaves_it_editable():
+    fire = plain_fire(target=(target := strip()), light=True)
+    studio.select(target)
+    bpy.ops.object.delete()
+    fire.apply_preset("torch")
+    assert not burning_columns().any() and not studio.lights()
+    assert fire.built.status() == ["Its target was deleted"]
+
+
+def test_meshes_and_curves_burn_together_and_other_fires_are_no_fuel():
+    bpy.ops.curve.primitive_bezier_circle_add(radius=0.4, location=(1.3, 0, 0))
+    ring, other = bpy.context.object, plain_fire(location=(0, 0, 5))
+    fire = plain_fire("fireplace", target=[studio.plane(0.8, location=(-1.3, 0, 0)), ring, other.object])
+    columns = burning_columns()
+    assert columns[6:16].any() and columns[48:58].any() and vertices(fire.object, 20)[:, 2].max() < 1.5
+    ring.data.bevel_depth = 0.05
+    fire.refit()
+    assert burning_columns()[48:58].any()
+
+
+def test_it_can_be_added_where_it_is_hidden(scene):
+    hidden = bpy.data.collections.new("Hidden")
+    scene.collection.children.link(hidden)
+    hidden.hide_viewport = True
+    plain_fire("fireplace", target=strip(), collection=hidden)
+    assert burning_columns()[12:52].mean() > 0.8 and len(bpy.data.scenes) == 1
+
+
+def test_a_fire_and_its_duplicate_move_to_other_targets(scene):
+    left, right = (studio.plane(0.6, location=(x, 0, 0)) for x in (-1.3, 1.3))
+    fire = plain_fire("fireplace")
+    fire.burn(left)
+    scene.collection.objects.link(fire.object.copy())
+    studio.select(right, fire.object)
+    fire.burn_selected()
+    columns = burning_columns()
+    assert columns[6:16].any() and columns[48:58].any() and not columns[26:38].any()
+
+
+def test_keys_given_when_adding_set_the_pace():
+    assert plain_fire(keyframes={"height": [[1, 0.01], [10, 0.12]]})["pace_height"] == 0.12
