@@ -7,7 +7,7 @@ from ...elements.clock import Clock
 from ...elements.fires import signals
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import dot, maximum, minimum, mix, remap, saturate, smoothstep, snap
+from ...graph.maths import dot, maximum, minimum, mix, saturate, smoothstep, snap
 from ...graph.sources import Texture, sample
 from ...graph.values import Color, Float, Vector, section
 from ...textures import Pixels
@@ -16,7 +16,7 @@ from .controls import FireControls
 
 _BLUE = (0.03, 0.13, 0.8)
 _SIZE = 256
-_HAZE = 0.6
+_HAZE, _GLOW = 0.6, 0.3
 
 
 def _field(name: str) -> Texture:
@@ -45,52 +45,53 @@ def _tatters(uv: Vector) -> Tatters:
     return Tatters(*(dot(sample(image, centre, interpolation="Closest").color, offset) for image in (_TEARS, _FOLDS)))
 
 
-def _layered(broad: Vector, fine: Vector, along: Float, detail: str) -> tuple[Tatters, Tatters]:
-    """The broad tatters, and those with the finer ones added. Each bends the next, which takes over with age."""
+def _layered(broad: Vector, fine: Vector, along: Float, detail: str) -> Tatters:
+    """Broad tatters with finer ones added. Each bends the next, which takes over with age."""
     big = _tatters(broad)
     if detail == "background":
-        return big, Tatters(big.tear * 1.2, big.fold * 1.25)
-    small = _tatters(big.tear * (0.0, 0.02, 0.0) + (big.fold * (0.005, 0.0, 0.0) + fine))
+        return Tatters(big.tear * 1.2, big.fold * 1.25)
+    small = _tatters(big.tear * (0.004, 0.02, 0.0) + fine)
     if detail != "standard":
         # A whole multiple upward, so that it does not jump when the fine tatters wrap round.
         least = _tatters(small.tear * (0.012, 0.03, 0.0) + fine * (2.6, 2.0, 0.0))
         small = Tatters(least.tear * 0.3 + small.tear, least.fold * 0.35 + small.fold)
-    fineness = remap(along, 0.05, 0.5, 0.25, 0.9)
-    return big, Tatters(small.tear * fineness + big.tear, small.fold * fineness * 1.5 + big.fold)
+    fineness = saturate(along * 1.3 + 0.35)
+    return Tatters(small.tear * fineness + big.tear, small.fold * fineness + big.fold)
 
 
 def _body(c: FireControls, detail: str) -> dict[str, Any]:
     with section("From the sheet"):
         broad, fine, burn = map(shading.vector_attribute, (sheets.BROAD, sheets.FINE, sheets.BURN))
         along, tearing = broad.z, fine.z
-        torn = saturate(tearing * 3)
+        torn = saturate(tearing * 16)
         toward = shading.surface("Incoming")
         # From above every sheet is nearly edge-on, and would fade.
         facing = saturate(abs(dot(shading.surface("Normal"), toward)) * (toward.z * toward.z * 1.3 + 1))
+        # A smooth flame stands well inside its sheet.
+        facing = facing ** (torn * -2.2 + 3.2)
     with section("Tatters"):
-        big, tatters = _layered(shading.object_random() * (c.variation * (7.0, 13.0, 0.0)) + broad, fine, along, detail)
-    with section("Burn-out, which also eats into the outline. A smooth flame stands well inside its sheet"):
-        square_on = smoothstep(mix(0.4, 0.08, torn), mix(1.0, 0.66, torn), facing, 0.0, 0.3)
-        left = tatters.tear * tearing * 0.18 + (square_on + burn.x)
-        body = smoothstep(0.12, remap(big.fold * torn, -1.0, 1.5, 0.53, 0.29), left)
+        tatters = _layered(shading.object_random() * (c.variation * (7.0, 13.0, 0.0)) + broad, fine, along, detail)
+        fold = tatters.fold * torn
+    with section("Burn-out, which also eats into the outline"):
+        left = (fold * 0.2 + tatters.tear) * tearing + smoothstep(0.05, 0.7, facing, 0.0, 0.3) + burn.x
+        body = smoothstep(0.14, 0.42, left)
         # Glowing gas fills the holes and lies round the edges.
-        veil = smoothstep(-0.3, 0.6, left * 0.4 + burn.x * 0.6, 0.0, mix(0.3, 0.6, torn)) * facing * facing
-        cover = mix(veil, 1.0, body) * smoothstep(0.04, 0.36, facing)
+        cover = maximum(body, (left * 0.3 + 0.03) * facing) * saturate(facing * 3.5 - 0.12)
     with section("The root is blue and sheer before it lights up. A smooth flame has a dark cone there"):
-        foot = smoothstep(0.0, 0.18, along + mix(facing * facing * -0.15 - 0.035, (big.tear + big.fold) * 0.015, torn))
-        blue = burn.z * (1.05 - facing) * body
+        foot = smoothstep(0.0, 0.18, along + mix(facing * -0.13 - 0.035, fold * 0.02, torn))
+        blue = burn.z * (1.05 - facing)
         alight = foot + blue
-        alpha = cover * saturate(alight) * mix(remap(burn.y, 0.45, 0.85, 0.22, 0.55), 1.0, c.soot)
+        alpha = cover * saturate(alight) * (1 - (1 - c.soot) ** 2 * saturate(along * -0.9 + 0.7))
     with section("Heat: more in thick fuel, in folds and edge-on"):
-        heat = (facing * -0.34 + 0.06) * torn + (remap(left, 0.15, 0.9, -0.11, 0.39) + burn.y)
+        heat = fold * 0.075 + (facing * (torn * -0.88 + 0.45) + (left * 0.45 + burn.y))
         # Even the hottest sheet has an orange edge.
-        heat = minimum(heat, minimum(left * 1.1 + mix(0.5, 0.34, torn), facing * 0.6 + 0.44))
-        heat = maximum((tatters.fold * torn * 0.058 + heat) * (foot * foot * body * square_on * 1.8 + 0.46), 0.0)
-        # Steep, so that little of the flame has the middling brightness that AgX turns to salmon.
-        strength = (heat**6.5 * 9.5 + (heat * 0.72 + 0.32)) * c.brightness * (foot / alight)
+        heat = saturate(minimum(heat, minimum(left, facing * 0.8) * 1.35 + 0.16) * (foot * 0.5 + 0.5))
+        # Steep, so that little of the flame has the middling brightness that AgX turns to beige.
+        strength = (heat**15 * 70 + (heat * heat * 2.0 + 0.08)) * c.brightness * (foot / alight)
     with section("For the compositor"):
         phase = signals.haze_phase(Clock.of(c))
-        haze, glow = signals.of(alpha, phase, c.haze_strength * _HAZE, strength * c.glow_strength, both_sides=True)
+        glowing = minimum(strength, 1.0) * (c.glow_strength * _GLOW)
+        haze, glow = signals.of(alpha, phase, c.haze_strength * _HAZE, glowing, both_sides=True)
     ink = Color((blue / alight * _BLUE).node)
     return {"Heat": heat, "Strength": strength, "Ink": ink, "Alpha": alpha, "Haze": haze, "Glow": glow}
 

@@ -29,8 +29,8 @@ _OLDEST = (1.05, 1.18)
 _SMEAR = 0.75
 _GUST_RATES = (0.37, 0.93, 1.71)
 # Tiles to an eddy, across and up. The two rise at different speeds, so the pattern never merely scrolls.
-_BROAD_TILES, _FINE_TILES = (0.2, 0.068, 0.0), (0.22, 0.18, 0.0)
-_RISE_RATES = (-0.066, -0.19, 0.0)
+_BROAD_TILES, _FINE_TILES = (0.18, 0.085, 0.0), (0.22, 0.18, 0.0)
+_RISE_RATES = (-0.082, -0.19, 0.0)
 
 
 class Level(NamedTuple):
@@ -88,7 +88,7 @@ def _burn(
     side, along, life, own = cell.x, cell.y, tongue.y, tongue.z
     age, torn = along * life, saturate(tearing * 3)
     with section("Tatters are drawn out near the root, and keep their shape higher up"):
-        rip = tearing * smoothstep(0.0, 0.5, along, 0.65, 1.15)
+        rip = tearing * smoothstep(0.0, 0.5, along, 0.17, 0.2)
         pattern = vector(side * tongue.x * 1.6 + pulse.z * 0.03, (age * 0.6 + 0.8) * age)
         broad = pattern * (_BROAD_TILES / eddy) + (own * (13.0, 29.0, 0.0) + vector(y=risen.x, z=(along + age) * 0.5))
         fine = pattern * (_FINE_TILES / eddy) + (own * (23.0, 7.0, 0.0) + vector(y=risen.y, z=rip))
@@ -96,11 +96,11 @@ def _burn(
         fuel = along * (dot(pulse, unrest * (0.32, 0.27, 0.0)) - 1.15) + 1
         is_border = maximum(abs(side), along) > 0.999
         rim = is_border * 0.6 + (abs(side) ** 2.5 * 0.7 + smoothstep(0.72, 0.97, along, 0.06, 0.7))
-        left = mix(smoothstep(0.6, 1.15, along, 0.17, -0.3), fuel * (life * 0.22 + 0.19) - rim, torn)
+        left = mix(smoothstep(0.6, 1.15, along, 0.17, -0.3), fuel * (life * 0.18 + 0.12) - rim, torn)
     with section("Heat: tall tongues make the core"):
-        core = (life * life * 0.54 - 0.19) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
-        heat = pulse.y * 0.14 + core + smoothstep(0.35, 1.0, along, 0.61, 0.48)
-        heat = mix(smoothstep(0.45, 1.1, along, 0.98, 0.55), heat, torn)
+        core = (life * life * 0.4 - 0.14) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
+        heat = pulse.y * 0.07 + core + smoothstep(0.2, 0.9, along, 0.58, 0.52)
+        heat = mix(smoothstep(0.45, 1.1, along, 0.55, 0.1), heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
     return Burn(broad, fine, vector(left, heat, blueness))
 
@@ -116,7 +116,7 @@ class Carried(NamedTuple):
 def _carried(age: Float, curl: Vector, swell: Float, unrest: Float, gather: Float, wind: Vector) -> Carried:
     """The gas after `age`, before eddies: its `place` over the fuel, how far it has risen, and how fast it goes."""
     with section("Along the fuel, then drawn into the plume, which swells and necks"):
-        inward, grown = geo.named_vector(roots.INWARD), smoothstep(-0.05, 0.55, age, 0.0, unrest)
+        inward, grown = geo.named_vector(roots.INWARD), smoothstep(-0.02, 0.6, age, 0.0, unrest)
         hugging = geo.named_vector(roots.SLOPE) * smoothstep(-0.05, 0.25, age, 0.0, 0.12)
         from_axis = inward * smoothstep(-0.15, 0.8, age, -1.0, gather - 1) + curl
         place = from_axis * (swell * grown * 0.42 + 1) + (hugging + geo.named_vector(_ROOT) + inward)
