@@ -7,7 +7,7 @@ from ...elements.clock import Clock
 from ...elements.fires import signals
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import dot, maximum, minimum, mix, saturate, smoothstep, snap
+from ...graph.maths import dot, maximum, minimum, mix, remap, saturate, smoothstep, snap
 from ...graph.sources import Texture, sample
 from ...graph.values import Color, Float, Vector, section
 from ...textures import Pixels
@@ -55,7 +55,7 @@ def _layered(broad: Vector, fine: Vector, along: Float, detail: str) -> Tatters:
         # A whole multiple upward, so that it does not jump when the fine tatters wrap round.
         least = _tatters(small.tear * (0.012, 0.03, 0.0) + fine * (2.6, 2.0, 0.0))
         small = Tatters(least.tear * 0.3 + small.tear, least.fold * 0.35 + small.fold)
-    fineness = saturate(along * 1.3 + 0.35)
+    fineness = saturate(along * 1.0 + 0.3)
     return Tatters(small.tear * fineness + big.tear, small.fold * fineness + big.fold)
 
 
@@ -68,26 +68,28 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         # From above every sheet is nearly edge-on, and would fade.
         facing = saturate(abs(dot(shading.surface("Normal"), toward)) * (toward.z * toward.z * 1.3 + 1))
         # A smooth flame stands well inside its sheet.
-        facing = facing ** (torn * -2.2 + 3.2)
+        facing = facing ** (torn * -1.6 + 2.6)
     with section("Tatters"):
         tatters = _layered(shading.object_random() * (c.variation * (7.0, 13.0, 0.0)) + broad, fine, along, detail)
         fold = tatters.fold * torn
     with section("Burn-out, which also eats into the outline"):
         left = (fold * 0.2 + tatters.tear) * tearing + smoothstep(0.05, 0.7, facing, 0.0, 0.3) + burn.x
-        body = smoothstep(0.14, 0.42, left)
+        body = smoothstep(0.14, remap(fold, -1.0, 2.0, 0.56, 0.32), left)
         # Glowing gas fills the holes and lies round the edges.
-        cover = maximum(body, (left * 0.3 + 0.03) * facing) * saturate(facing * 3.5 - 0.12)
+        cover = maximum(body, (left * 0.4 + 0.09) * facing * facing) * saturate(facing * 3.5 - 0.12)
     with section("The root is blue and sheer before it lights up. A smooth flame has a dark cone there"):
-        foot = smoothstep(0.0, 0.18, along + mix(facing * -0.13 - 0.035, fold * 0.02, torn))
+        foot = smoothstep(0.0, 0.2, along + mix(facing * facing * -0.15 - 0.02, fold * 0.02, torn))
         blue = burn.z * (1.05 - facing)
         alight = foot + blue
-        alpha = cover * saturate(alight) * (1 - (1 - c.soot) ** 2 * saturate(along * -0.9 + 0.7))
     with section("Heat: more in thick fuel, in folds and edge-on"):
-        heat = fold * 0.075 + (facing * (torn * -0.88 + 0.45) + (left * 0.45 + burn.y))
+        heat = fold * 0.08 + (facing * (torn * -1.05 + 0.62) + (left * 0.5 + burn.y))
         # Even the hottest sheet has an orange edge.
-        heat = saturate(minimum(heat, minimum(left, facing * 0.8) * 1.35 + 0.16) * (foot * 0.5 + 0.5))
+        heat = saturate(minimum(heat, minimum(left, facing * 0.8) * 1.35 + 0.16) * (foot * 0.55 + 0.45))
         # Steep, so that little of the flame has the middling brightness that AgX turns to beige.
-        strength = (heat**15 * 70 + (heat * heat * 2.0 + 0.08)) * c.brightness * (foot / alight)
+        strength = (heat**14 * 70 + (heat * heat * 2.0 + 0.13)) * c.brightness * (foot / alight)
+    with section("Cool parts hide most, or a blue sky would turn them mauve"):
+        opacity = saturate(along * (c.soot * 2.4 + 0.1) + (c.soot * 0.7 + 0.33))
+        alpha = cover * saturate(alight) * opacity
     with section("For the compositor"):
         phase = signals.haze_phase(Clock.of(c))
         glowing = minimum(strength, 1.0) * (c.glow_strength * _GLOW)

@@ -29,8 +29,8 @@ _OLDEST = (1.05, 1.18)
 _SMEAR = 0.75
 _GUST_RATES = (0.37, 0.93, 1.71)
 # Tiles to an eddy, across and up. The two rise at different speeds, so the pattern never merely scrolls.
-_BROAD_TILES, _FINE_TILES = (0.18, 0.085, 0.0), (0.22, 0.18, 0.0)
-_RISE_RATES = (-0.082, -0.19, 0.0)
+_BROAD_TILES, _FINE_TILES = (0.18, 0.072, 0.0), (0.22, 0.18, 0.0)
+_RISE_RATES = (-0.07, -0.19, 0.0)
 
 
 class Level(NamedTuple):
@@ -70,7 +70,9 @@ def _curl(cell: Vector, tongue: Vector, turn: Float, tearing: Float) -> Vector:
     # Bulges rise with the fine tatters, a whole number to each tile. A narrow tongue bulges most.
     bulge = sin(dot(geo.named_vector(FINE), (9.0, 2 * tau, 0.0)))
     trough = bulge * smoothstep(0.0, 0.35, along, 0.0, 0.03 / maximum(tongue.x, 0.1)) + trough
-    around = roots.circle(heading) * (torn * -0.4) + roots.circle(cell.x * mix(pi, 1.9, torn) + heading)
+    # A teardrop's columns crowd at its seam, so that the normals meet there.
+    angle = mix(sin(cell.x * (pi / 2)) * pi, cell.x * 1.9, torn)
+    around = roots.circle(heading) * mix(along * along * 0.4 - 0.1, -0.4, torn) + roots.circle(angle + heading)
     return around * (tongue.x * mix(drop, trough, torn))
 
 
@@ -96,11 +98,11 @@ def _burn(
         fuel = along * (dot(pulse, unrest * (0.32, 0.27, 0.0)) - 1.15) + 1
         is_border = maximum(abs(side), along) > 0.999
         rim = is_border * 0.6 + (abs(side) ** 2.5 * 0.7 + smoothstep(0.72, 0.97, along, 0.06, 0.7))
-        left = mix(smoothstep(0.6, 1.15, along, 0.17, -0.3), fuel * (life * 0.18 + 0.12) - rim, torn)
+        left = mix(smoothstep(0.7, 1.15, along, 0.4, -0.3), fuel * (life * 0.18 + 0.12) - rim, torn)
     with section("Heat: tall tongues make the core"):
-        core = (life * life * 0.4 - 0.14) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
-        heat = pulse.y * 0.07 + core + smoothstep(0.2, 0.9, along, 0.58, 0.52)
-        heat = mix(smoothstep(0.45, 1.1, along, 0.55, 0.1), heat, torn)
+        core = (life * life * 0.5 - 0.17) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
+        heat = pulse.y * 0.07 + core + smoothstep(0.2, 0.9, along, 0.545, 0.44)
+        heat = mix((along * -1.75 + 1.75) * along - 0.37, heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
     return Burn(broad, fine, vector(left, heat, blueness))
 
