@@ -32,7 +32,7 @@ def _character(height: Float, width: Float, metre: Scalar) -> Character:
     unrest = saturate(sqrt(tall) * 3.2 - 0.75)
     # A small flame is too viscous to puff. It only breathes, far more slowly.
     haste = unrest * 0.85 + 0.15
-    eddy = mix(0.55, minimum(tall**-0.3 * 0.175, 0.175), unrest)
+    eddy = mix(0.55, minimum(tall**-0.3 * 0.185, 0.185), unrest)
     return Character(haste * 2.15 / sqrt(tall), unrest, eddy, haste * 1.5 / sqrt(wide))
 
 

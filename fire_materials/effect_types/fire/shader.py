@@ -56,7 +56,7 @@ def _layered(broad: Vector, fine: Vector, along: Float, detail: str) -> Tatters:
         least = _tatters(small.tear * (0.012, 0.03, 0.0) + fine * (2.6, 2.0, 0.0))
         small = Tatters(least.tear * 0.3 + small.tear, least.fold * 0.35 + small.fold)
     fineness = saturate(along * 1.0 + 0.3)
-    return Tatters(small.tear * fineness + big.tear, small.fold * fineness + big.fold)
+    return Tatters(small.tear * fineness + big.tear, small.fold * fineness * 1.3 + big.fold)
 
 
 def _body(c: FireControls, detail: str) -> dict[str, Any]:
@@ -74,21 +74,21 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         fold = tatters.fold * torn
     with section("Burn-out, which also eats into the outline"):
         left = (fold * 0.2 + tatters.tear) * tearing + smoothstep(0.05, 0.7, facing, 0.0, 0.3) + burn.x
-        body = smoothstep(0.14, remap(fold, -1.0, 2.0, 0.56, 0.32), left)
+        body = smoothstep(0.14, remap(fold, -1.0, 1.5, 0.62, 0.3), left)
         # Glowing gas fills the holes and lies round the edges.
         cover = maximum(body, (left * 0.4 + 0.09) * facing * facing) * saturate(facing * 3.5 - 0.12)
     with section("The root is blue and sheer before it lights up. A smooth flame has a dark cone there"):
-        foot = smoothstep(0.0, 0.2, along + mix(facing * facing * -0.15 - 0.02, fold * 0.02, torn))
+        foot = smoothstep(0.0, 0.2, along + mix(facing * facing * -0.15 - 0.02, along * 0.3 + fold * 0.018 - 0.01, torn))
         blue = burn.z * (1.05 - facing)
         alight = foot + blue
     with section("Heat: more in thick fuel, in folds and edge-on"):
-        heat = fold * 0.08 + (facing * (torn * -1.05 + 0.62) + (left * 0.5 + burn.y))
+        heat = fold * 0.085 + (facing * (torn * -1.05 + 0.62) + (minimum(left, 0.65) * 0.5 + burn.y))
         # Even the hottest sheet has an orange edge.
         heat = saturate(minimum(heat, minimum(left, facing * 0.8) * 1.35 + 0.16) * (foot * 0.55 + 0.45))
         # Steep, so that little of the flame has the middling brightness that AgX turns to beige.
-        strength = (heat**14 * 70 + (heat * heat * 2.0 + 0.13)) * c.brightness * (foot / alight)
+        strength = (heat**14 * 70 + (heat * heat * 2.0 + 0.17)) * c.brightness * (foot / alight)
     with section("Cool parts hide most, or a blue sky would turn them mauve"):
-        opacity = saturate(along * (c.soot * 2.4 + 0.1) + (c.soot * 0.7 + 0.33))
+        opacity = saturate(along * (c.soot * 2.3) + (c.soot * 0.8 + 0.3))
         alpha = cover * saturate(alight) * opacity
     with section("For the compositor"):
         phase = signals.haze_phase(Clock.of(c))

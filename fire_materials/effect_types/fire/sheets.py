@@ -98,11 +98,11 @@ def _burn(
         fuel = along * (dot(pulse, unrest * (0.32, 0.27, 0.0)) - 1.15) + 1
         is_border = maximum(abs(side), along) > 0.999
         rim = is_border * 0.6 + (abs(side) ** 2.5 * 0.7 + smoothstep(0.72, 0.97, along, 0.06, 0.7))
-        left = mix(smoothstep(0.7, 1.15, along, 0.4, -0.3), fuel * (life * 0.18 + 0.12) - rim, torn)
+        left = mix(smoothstep(0.7, 1.15, along, 0.4, -0.3), fuel * (life * 0.16 + 0.11) - rim, torn)
     with section("Heat: tall tongues make the core"):
-        core = (life * life * 0.5 - 0.17) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
-        heat = pulse.y * 0.07 + core + smoothstep(0.2, 0.9, along, 0.545, 0.44)
-        heat = mix((along * -1.75 + 1.75) * along - 0.37, heat, torn)
+        core = (life * life * 0.46 - 0.15) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
+        heat = pulse.y * 0.07 + core + smoothstep(0.2, 0.9, along, 0.53, 0.45)
+        heat = mix((along * -1.75 + 1.75) * along - 0.35, heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
     return Burn(broad, fine, vector(left, heat, blueness))
 
