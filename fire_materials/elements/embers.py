@@ -2,7 +2,7 @@
 
 from functools import cache
 from math import pi, tau
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 
@@ -15,7 +15,7 @@ from ..scene import parts
 from .cards.hull import PHASE_ATTRIBUTE
 from .clock import Clock, TimeControls
 
-_TINT, _CYCLES, _STREAK = "fire_tint", "fire_cycles", "fire_streak"
+_TINT, _CYCLES, _HEAD = "fire_tint", "fire_cycles", "fire_head"
 _MOST_EMBERS = 20_000
 _RISES_A_SECOND = 0.55
 # The share of an ember's life that one frame sees.
@@ -29,6 +29,23 @@ def _path(age: Float, turn: Vector, luck: Vector, reach: Vector, wind: Vector, u
     sway = sin(age * (5.0, 4.0, 0.0) + turn) * (age * 0.45 + 0.15)
     tossed = sin(age * (17.0, 21.0, 13.0) + (luck * 40 - turn)) * (age * 0.1)
     return (sway + tossed) * reach.x + (wind * (height * age) + up) * (height * reach.z)
+
+
+class Spark(NamedTuple):
+    tint: Vector
+    shape: Vector
+
+
+@group("Fire Spark")
+def _spark(
+    age: Float, luck: Vector, start: Vector, streak: Float, height: Float, size: Float, color: Color, amount: Float
+) -> Spark:
+    """It glints, cools and vanishes."""
+    alive = sqrt(maximum(sin(age * pi) - 0.1, 0.0)) * remap(amount * 1.2 - luck.z, 0.0, 0.2)
+    radius = alive * (size * height) * (start.x**3 * 0.0014 + 0.0007)
+    glint = sin(age * 31 + start.z * 50) * 0.45 + (start.y * start.y * 1.3 + 0.55)
+    shape = vector(radius, radius, streak * (alive > 0) * sqrt(size) * (start.z * 0.5 + 0.25))
+    return Spark(mix_vector(color, color * (0.2, 0.07, 0.05), age) * glint, shape)
 
 
 @group("Fire Embers")
@@ -51,16 +68,11 @@ def _embers(
         cycles = geo.named_vector(_CYCLES)
         age, turn = cycles.x, vector(cycles.y, cycles.z) * tau
         head, tail = (_path(at, turn, luck, reach, wind, up) * sqrt(amount) for at in (age, age - _EXPOSURE))
-        points = geo.store(geo.set_position(points, head + geo.position()), _STREAK, head - tail)
-        streak = geo.named_vector(_STREAK)
-    with section("Glint, cool and vanish"):
-        alive = sqrt(maximum(sin(age * pi) - 0.1, 0.0)) * remap(amount * 1.2 - luck.z, 0.0, 0.2)
-        radius = alive * size * (start.x * start.x * start.x * 0.0014 + 0.0007) * reach.z
-        glint = sin(age * 31 + start.z * 50) * 0.45 + (start.y * start.y * 1.3 + 0.55)
-        points = geo.store(points, _TINT, mix_vector(color, color * (0.2, 0.07, 0.05), age) * glint)
-        shape = vector(radius, radius, length(streak) * (alive > 0) * sqrt(size) * (start.z * 0.5 + 0.25))
-        spark = geo.set_material(Geometry(native("GeometryNodeMeshUVSphere", {"Segments": 4, "Rings": 3})), material)
-    return geo.instance_on(points, spark, rotation=geo.point_z_at(streak), scale=shape)
+        points, head = geo.store(points, _HEAD, head), geo.named_vector(_HEAD)
+        points, streak = geo.set_position(points, head + geo.position()), head - tail
+    tint, shape = _spark(age, luck, start, length(streak), reach.z, size, color, amount)
+    spark = geo.set_material(Geometry(native("GeometryNodeMeshUVSphere", {"Segments": 4, "Rings": 3})), material)
+    return geo.instance_on(geo.store(points, _TINT, tint), spark, rotation=geo.point_z_at(streak), scale=shape)
 
 
 def embers(

@@ -18,16 +18,24 @@ def _read(field: Pixels, x: Pixels, y: Pixels) -> Pixels:
     return below * (1 - up) + (flat[at + size + 1] * (1 - right) + flat[at + size + 2] * right) * up
 
 
+def _doubled(field: Pixels) -> Pixels:
+    """Twice the size, as a smooth spline."""
+    for axis in (0, 1):
+        field = field.repeat(2, axis)
+        field = field * 0.5 + (np.roll(field, 1, axis) + np.roll(field, -1, axis)) * 0.25
+    return field
+
+
 def _stirred(size: int, seed: int, waves: float, distance: float, steps: int = 4) -> tuple[Pixels, Pixels]:
     """Where each texel came from, after eddies have carried it for about `distance` tiles."""
     stream = noise.smooth(size // 2, seed, waves, octaves=2, roughness=0.6).astype("f")
     across, up = (np.roll(stream, 1, axis) - np.roll(stream, -1, axis) for axis in (0, 1))
     flow = (across - 1j * up) * (distance / steps / float(across.std()))
     x, y = np.meshgrid(*[np.arange(size, dtype="f") / size] * 2)
-    for _ in range(steps):
-        step = _read(flow, x, y)
-        x, y = x + step.real, y + step.imag
-    return x, y
+    moved = flow
+    for _ in range(steps - 1):
+        moved = moved + _read(flow, x[::2, ::2] + moved.real, y[::2, ::2] + moved.imag)
+    return x + _doubled(moved.real), y + _doubled(moved.imag)
 
 
 def _holes(x: Pixels, y: Pixels, seed: int, cells: int) -> Pixels:
@@ -63,7 +71,8 @@ def _fields(size: int) -> tuple[Pixels, Pixels]:
     # Where eddies have squeezed a fold to less than a texel, it would show steps when magnified.
     for axis in (0, 1):
         creases = creases * 2 + np.roll(creases, 1, axis) + np.roll(creases, -1, axis)
-    return _levelled(holes), _levelled(_levelled(creases) + 0.38 * _levelled(noise.smooth(size, 32, 3, octaves=2)))
+    patches = _doubled(noise.smooth(size // 2, 32, 3, octaves=2).astype("f"))
+    return _levelled(holes), _levelled(_levelled(creases) + 0.38 * _levelled(patches))
 
 
 def tears(size: int) -> Pixels:

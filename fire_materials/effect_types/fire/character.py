@@ -26,8 +26,9 @@ class Character(NamedTuple):
 
 
 @group("Fire Character")
-def _character(height: Float, width: Float, metre: Scalar) -> Character:
+def _character(height: Float, width: Float, pace_height: Float, pace_width: Float, metre: Scalar) -> Character:
     """Buoyant flames keep time by the square root of their size."""
+    height, width = select(height, pace_height, pace_height > 0), select(width, pace_width, pace_width > 0)
     tall, wide = height / metre, minimum(width, height) / metre
     unrest = saturate(sqrt(tall) * 3.2 - 0.75)
     # A small flame is too viscous to puff. It only breathes, far more slowly.
@@ -38,10 +39,7 @@ def _character(height: Float, width: Float, metre: Scalar) -> Character:
 
 def of(c: FireControls, metre: Scalar) -> Character:
     """`metre` is the number of units in one."""
-    height, width = (
-        select(live, held, held > 0) for live, held in ((c.height, c.pace_height), (c.width, c.pace_width))
-    )
-    return _character(height, width, metre)
+    return _character(c.height, c.width, c.pace_height, c.pace_width, metre)
 
 
 def stir(size: Character, turbulence: Float) -> Float:

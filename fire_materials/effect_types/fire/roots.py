@@ -136,6 +136,18 @@ def on_surface(source: Geometry, vertex_group: String, width: Float, height: Flo
     return _shaped(points, count, minimum(sqrt(area / count) * 0.46, natural * 2.5), outness)
 
 
+@group("Fire Tongue")
+def _tongue(shape: Vector, from_middle: Float, height: Float, amount: Float, seed: Float) -> Vector:
+    """A dying fire shrinks, and goes out from its rim."""
+    outness, luck = shape.y, geo.random_vector(geo.index(), seed)
+    burning = remap(amount, outness * 0.3, 1.0) ** 0.7 * shape.z
+    # Only a narrow fire has one tall heart. A wide one is uneven all over.
+    lowness = mix(outness * outness, luck.z, remap(from_middle, 0.25, 0.8, 0.0, outness * 0.8))
+    life = (1 - lowness * (luck.y * 0.3 + 0.4)) * burning
+    radius = shape.x / height * (1.18 - outness * 0.42) * sqrt(burning)
+    return vector(radius, life, fract(geo.index() * 0.381966 + luck.x * 0.1 + seed * 0.37))
+
+
 @group("Fire Tongues")
 def as_tongues(points: Geometry, upright: Rotation, height: Float, amount: Float, seed: Float) -> Geometry:
     """Stands the roots in the flame's upright space, in flame heights, and gives each its size and its way."""
@@ -148,11 +160,4 @@ def as_tongues(points: Geometry, upright: Rotation, height: Float, amount: Float
         points = geo.store(points, SLOPE, normal * (normal.z * (-1.0, -1.0, 0.0)))
         inward = (geo.mean(points, geo.position()) - geo.position()) * _FLAT
         points = geo.store(points, INWARD, inward * minimum(_FARTHEST_PULL / length(inward), 1.0))
-    with section("Size. A dying fire shrinks, and goes out from its rim"):
-        outness, luck = shape.y, geo.random_vector(geo.index(), seed)
-        burning = remap(amount, outness * 0.3, 1.0) ** 0.7 * shape.z
-        # Only a narrow fire has one tall heart. A wide one is uneven all over.
-        lowness = mix(outness * outness, luck.z, remap(length(inward), 0.25, 0.8, 0.0, outness * 0.8))
-        life = (1 - lowness * (luck.y * 0.3 + 0.4)) * burning
-        radius = shape.x / height * (1.18 - outness * 0.42) * sqrt(burning)
-    return geo.store(points, TONGUE, vector(radius, life, fract(geo.index() * 0.381966 + luck.x * 0.1 + seed * 0.37)))
+    return geo.store(points, TONGUE, _tongue(shape, length(inward), height, amount, seed))

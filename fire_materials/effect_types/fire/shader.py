@@ -36,27 +36,55 @@ class Tatters(NamedTuple):
     fold: Float
 
 
-@group("Fire Tatters")
-def _tatters(uv: Vector) -> Tatters:
-    """Two tileable fields around 0. Each texel holds two slopes and a height, as in the other fires' noise."""
+def _read(uv: Vector, *fields: Texture) -> list[Float]:
+    """Tileable fields around 0. Each texel holds two slopes and a height, as in the other fires' noise."""
     # Unfiltered reads: software OpenGL never finishes filtering a sheet that it sees edge-on.
     centre = snap(uv, 1 / _SIZE) + (0.5 / _SIZE, 0.5 / _SIZE, -1.0)
     offset = uv - centre
-    return Tatters(*(dot(sample(image, centre, interpolation="Closest").color, offset) for image in (_TEARS, _FOLDS)))
+    return [dot(sample(field, centre, interpolation="Closest").color, offset) for field in fields]
 
 
-def _layered(broad: Vector, fine: Vector, along: Float, detail: str) -> Tatters:
+@group("Fire Tatters")
+def _tatters(broad: Vector, fine: Vector, along: Float, *, detail: str) -> Tatters:
     """Broad tatters with finer ones added. Each bends the next, which takes over with age."""
-    big = _tatters(broad)
+    tear, fold = _read(broad, _TEARS, _FOLDS)
     if detail == "background":
-        return Tatters(big.tear * 1.2, big.fold * 1.25)
-    small = _tatters(big.tear * (0.004, 0.02, 0.0) + fine)
+        return Tatters(tear * 1.2, fold * 1.25)
+    small_tear, small_fold = _read(tear * (0.004, 0.02, 0.0) + fine, _TEARS, _FOLDS)
     if detail != "standard":
         # A whole multiple upward, so that it does not jump when the fine tatters wrap round.
-        least = _tatters(small.tear * (0.012, 0.03, 0.0) + fine * (2.6, 2.0, 0.0))
-        small = Tatters(least.tear * 0.3 + small.tear, least.fold * 0.35 + small.fold)
-    fineness = saturate(along * 1.0 + 0.3)
-    return Tatters(small.tear * fineness + big.tear, small.fold * fineness * 1.3 + big.fold)
+        (least,) = _read(small_tear * (0.012, 0.03, 0.0) + fine * (2.6, 2.0, 0.0), _FOLDS)
+        small_tear, small_fold = least * 0.2 + small_tear, least * 0.35 + small_fold
+    fineness = saturate(along + 0.3)
+    return Tatters(small_tear * fineness + tear, small_fold * fineness * 1.3 + fold)
+
+
+@group("Fire Facing")
+def _facing(torn: Float) -> Float:
+    """1 where the sheet is seen square on, and 0 edge-on."""
+    toward = shading.surface("Incoming")
+    # From above every sheet is nearly edge-on, and would fade.
+    facing = saturate(abs(dot(shading.surface("Normal"), toward)) * (toward.z * toward.z * 1.3 + 1))
+    # A smooth flame stands well inside its sheet.
+    return facing ** (torn * -1.6 + 2.6)
+
+
+class Burning(NamedTuple):
+    cover: Float
+    heat: Float
+
+
+@group("Fire Burning")
+def _burning(fuel: Float, warmth: Float, fold: Float, facing: Float, torn: Float) -> Burning:
+    with section("Burn-out, which also eats into the outline. It is crisp along a fold"):
+        left = smoothstep(0.05, 0.7, facing, 0.0, 0.3) + fuel
+        body = smoothstep(0.14, remap(fold, -1.0, 1.5, 0.62, 0.3), left)
+        # Glowing gas fills the holes and lies round the edges.
+        cover = maximum(body, (left * 0.4 + 0.09) * facing * facing) * saturate(facing * 3.5 - 0.12)
+    with section("Heat: more in thick fuel, in folds and edge-on"):
+        heat = fold * 0.085 + (facing * (torn * -1.05 + 0.62) + (minimum(left, 0.65) * 0.5 + warmth))
+        # Even the hottest sheet has an orange edge.
+        return Burning(cover, minimum(heat, minimum(left, facing * 0.8) * 1.35 + 0.16))
 
 
 def _body(c: FireControls, detail: str) -> dict[str, Any]:
@@ -64,32 +92,22 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         broad, fine, burn = map(shading.vector_attribute, (sheets.BROAD, sheets.FINE, sheets.BURN))
         along, tearing = broad.z, fine.z
         torn = saturate(tearing * 16)
-        toward = shading.surface("Incoming")
-        # From above every sheet is nearly edge-on, and would fade.
-        facing = saturate(abs(dot(shading.surface("Normal"), toward)) * (toward.z * toward.z * 1.3 + 1))
-        # A smooth flame stands well inside its sheet.
-        facing = facing ** (torn * -1.6 + 2.6)
-    with section("Tatters"):
-        tatters = _layered(shading.object_random() * (c.variation * (7.0, 13.0, 0.0)) + broad, fine, along, detail)
+        facing = _facing(torn)
+    with section("Torn and folded"):
+        shifted = shading.object_random() * (c.variation * (7.0, 13.0, 0.0)) + broad
+        tatters = _tatters(shifted, fine, along, detail=detail)
         fold = tatters.fold * torn
-    with section("Burn-out, which also eats into the outline"):
-        left = (fold * 0.2 + tatters.tear) * tearing + smoothstep(0.05, 0.7, facing, 0.0, 0.3) + burn.x
-        body = smoothstep(0.14, remap(fold, -1.0, 1.5, 0.62, 0.3), left)
-        # Glowing gas fills the holes and lies round the edges.
-        cover = maximum(body, (left * 0.4 + 0.09) * facing * facing) * saturate(facing * 3.5 - 0.12)
+        cover, heat = _burning((fold * 0.2 + tatters.tear) * tearing + burn.x, burn.y, fold, facing, torn)
     with section("The root is blue and sheer before it lights up. A smooth flame has a dark cone there"):
-        foot = smoothstep(0.0, 0.2, along + mix(facing * facing * -0.15 - 0.02, along * 0.3 + fold * 0.018 - 0.01, torn))
+        ragged = along * 0.3 + (fold * 0.018 - 0.01)
+        foot = smoothstep(0.0, 0.2, along + mix(facing * facing * -0.15 - 0.02, ragged, torn))
         blue = burn.z * (1.05 - facing)
         alight = foot + blue
-    with section("Heat: more in thick fuel, in folds and edge-on"):
-        heat = fold * 0.085 + (facing * (torn * -1.05 + 0.62) + (minimum(left, 0.65) * 0.5 + burn.y))
-        # Even the hottest sheet has an orange edge.
-        heat = saturate(minimum(heat, minimum(left, facing * 0.8) * 1.35 + 0.16) * (foot * 0.55 + 0.45))
-        # Steep, so that little of the flame has the middling brightness that AgX turns to beige.
+        heat = saturate(heat * (foot * 0.55 + 0.45))
+    with section("Light. Steep, so that little of it has the middling brightness that AgX turns to beige"):
         strength = (heat**14 * 70 + (heat * heat * 2.0 + 0.17)) * c.brightness * (foot / alight)
-    with section("Cool parts hide most, or a blue sky would turn them mauve"):
-        opacity = saturate(along * (c.soot * 2.3) + (c.soot * 0.8 + 0.3))
-        alpha = cover * saturate(alight) * opacity
+        # The tips hide most, or a blue sky would turn them mauve.
+        alpha = cover * saturate(alight) * saturate(along * (c.soot * 2.3) + (c.soot * 0.8 + 0.3))
     with section("For the compositor"):
         phase = signals.haze_phase(Clock.of(c))
         glowing = minimum(strength, 1.0) * (c.glow_strength * _GLOW)

@@ -6,7 +6,7 @@ Lengths are in flame heights until the last step.
 from math import pi, tau
 from typing import NamedTuple
 
-from ...elements.clock import Clock
+from ...elements.clock import Clock, TimeControls
 from ...graph import geometry as geo
 from ...graph.groups import group
 from ...graph.maths import dot, maximum, minimum, mix, saturate, sin, smoothstep, sqrt, vector
@@ -43,10 +43,12 @@ LEVELS = {"background": Level(6, 14, 3), "standard": Level(10, 28, 4), "hero": L
 
 
 @group("Fire Grids")
-def _grids(points: Geometry, columns: Scalar, rows: Scalar) -> Geometry:
+def _grids(points: Geometry, columns: Scalar, rows: Scalar, unrest: Float) -> Geometry:
     """A grid for each root, finer when there are few. X runs from -1 to 1 across it, and Y from 0 to 1 along it."""
     share = maximum(sqrt(9 / geo.count(points)), 0.65)
-    inputs = {"Size X": 2.0, "Size Y": 1.0, "Vertices X": share * columns, "Vertices Y": minimum(share, 1.5) * rows}
+    # A smooth flame has no tatters to hide its facets.
+    across, up = share * mix(2.4, 1.0, unrest) * columns, minimum(share, 1.5) * mix(0.75, 1.0, unrest) * rows
+    inputs = {"Size X": 2.0, "Size Y": 1.0, "Vertices X": across, "Vertices Y": up}
     grid = Geometry(native("GeometryNodeSetShadeSmooth", {0: Geometry(native("GeometryNodeMeshGrid", inputs))}))
     grid = geo.store(geo.wear_first_slot(grid), _GRID, geo.position() + (0.0, 0.5, 0.0))
     return geo.realize(geo.instance_on(geo.store(points, _ROOT, geo.position()), grid))
@@ -76,24 +78,24 @@ def _curl(cell: Vector, tongue: Vector, turn: Float, tearing: Float) -> Vector:
     return around * (tongue.x * mix(drop, trough, torn))
 
 
-class Burn(NamedTuple):
+class Patterns(NamedTuple):
     broad: Vector
     fine: Vector
-    burn: Vector
+
+
+@group("Fire Patterns")
+def _patterns(cell: Vector, tongue: Vector, pulse: Vector, risen: Vector, eddy: Float, tearing: Float) -> Patterns:
+    """Tatters are drawn out near the root, and keep their shape higher up."""
+    along, own = cell.y, tongue.z
+    age, rip = along * tongue.y, tearing * smoothstep(0.0, 0.5, along, 0.17, 0.2)
+    pattern = vector(cell.x * tongue.x * 1.6 + pulse.z * 0.03, (age * 0.6 + 0.8) * age)
+    broad = pattern * (_BROAD_TILES / eddy) + (own * (13.0, 29.0, 0.0) + vector(y=risen.x, z=(along + age) * 0.5))
+    return Patterns(broad, pattern * (_FINE_TILES / eddy) + (own * (23.0, 7.0, 0.0) + vector(y=risen.y, z=rip)))
 
 
 @group("Fire Burn")
-def _burn(
-    cell: Vector, tongue: Vector, pulse: Vector, risen: Vector, eddy: Float, unrest: Float, tearing: Float, blue: Float
-) -> Burn:
-    """What the shader reads."""
-    side, along, life, own = cell.x, cell.y, tongue.y, tongue.z
-    age, torn = along * life, saturate(tearing * 3)
-    with section("Tatters are drawn out near the root, and keep their shape higher up"):
-        rip = tearing * smoothstep(0.0, 0.5, along, 0.17, 0.2)
-        pattern = vector(side * tongue.x * 1.6 + pulse.z * 0.03, (age * 0.6 + 0.8) * age)
-        broad = pattern * (_BROAD_TILES / eddy) + (own * (13.0, 29.0, 0.0) + vector(y=risen.x, z=(along + age) * 0.5))
-        fine = pattern * (_FINE_TILES / eddy) + (own * (23.0, 7.0, 0.0) + vector(y=risen.y, z=rip))
+def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: Float, blue: Float) -> Vector:
+    side, along, life, torn = cell.x, cell.y, tongue.y, saturate(tearing * 3)
     with section("Fuel. It must be out before the mesh ends, at the sides as at the top"):
         fuel = along * (dot(pulse, unrest * (0.32, 0.27, 0.0)) - 1.15) + 1
         is_border = maximum(abs(side), along) > 0.999
@@ -104,7 +106,7 @@ def _burn(
         heat = pulse.y * 0.07 + core + smoothstep(0.2, 0.9, along, 0.53, 0.45)
         heat = mix((along * -1.75 + 1.75) * along - 0.35, heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
-    return Burn(broad, fine, vector(left, heat, blueness))
+    return vector(left, heat, blueness)
 
 
 class Carried(NamedTuple):
@@ -130,32 +132,48 @@ def _carried(age: Float, curl: Vector, swell: Float, unrest: Float, gather: Floa
     return Carried(place, grown * (age * 0.4 + 0.9), rise, way * flow.climb_rate(age))
 
 
+@group("Fire Flames")
+def _flames(
+    points: Geometry, upright: Rotation, wind: Vector, whereabouts: Vector, columns: Scalar, rows: Scalar,
+    height: Float, tearing: Float, turbulence: Float, gather: Float, blue_root: Float,
+    pace: Float, unrest: Float, eddy: Float, puff_rate: Float,
+    progress: Float, speed: Float, loop_seconds: Float, time_offset: Float, seeded: Vector, *, waves: int,
+) -> Geometry:  # fmt: skip
+    timing = TimeControls({"speed": speed, "loop_seconds": loop_seconds, "time_offset": time_offset})
+    clock, size = Clock(timing, progress, seeded), Character(pace, unrest, eddy, puff_rate)
+    with section("Sheets"):
+        mesh = _grids(points, columns, rows, unrest)
+        cell, tongue, root = map(geo.named_vector, (_GRID, roots.TONGUE, _ROOT))
+        age, own = cell.y * tongue.y * mix(*_OLDEST, unrest), tongue.z
+        tearing, stirred = tearing * unrest, stir(size, turbulence)
+    with section("At birth"):
+        gusts = clock.cycles(pace * _GUST_RATES, seeded * 5.0 + dot(whereabouts, (0.23, 0.17, 0.11)))
+        born = _pulse(age, own, root, puff_phases(clock, size), gusts, puff_rate / pace)
+        mesh, pulse = geo.store(mesh, _PULSE, born), geo.named_vector(_PULSE)
+    with section("For the shader"):
+        broad, fine = _patterns(cell, tongue, pulse, clock.cycles(pace / eddy * _RISE_RATES, seeded), eddy, tearing)
+        burn = _burn(cell, tongue, pulse, stirred, tearing, blue_root)
+        for name, value in ((BROAD, broad), (FINE, fine), (BURN, burn)):
+            mesh = geo.store(mesh, name, value)
+    with section("Carried for its age"):
+        gas = _carried(age, _curl(cell, tongue, pulse.z, tearing), pulse.x, stirred, gather, wind)
+        # Each sheet meets the small eddies a little differently, so that no two share an outline.
+        in_flow = age * (0.0, 0.0, 1.0) + (own * (0.07, 0.04, 0.05) + (gas.place + whereabouts))
+        place = gas.place + gas.rise + flow.swirl(in_flow, gas.unrest, clock, size, waves)
+    with section("Motion blur follows the gas, which flows through the sheet"):
+        mesh = geo.store(
+            mesh, "velocity", geo.rotate(gas.velocity, upright) * (pace * speed * height * unrest * _SMEAR)
+        )
+    return geo.set_position(mesh, place * height)
+
+
 def flames(
     points: Geometry, c: FireControls, clock: Clock, size: Character, upright: Rotation, wind: Vector,
     level: Level, whereabouts: Vector,
 ) -> Geometry:  # fmt: skip
     """Upright, round the origin. Fires with other `whereabouts` meet other eddies and gusts."""
-    with section("Sheets"):
-        # A smooth flame has no tatters to hide its facets and its seam.
-        mesh = _grids(points, mix(2.4, 1.0, size.unrest) * level.columns, mix(0.75, 1.0, size.unrest) * level.rows)
-        cell, tongue, root = map(geo.named_vector, (_GRID, roots.TONGUE, _ROOT))
-        age, own = cell.y * tongue.y * mix(*_OLDEST, size.unrest), tongue.z
-        tearing, unrest = c.tearing * size.unrest, stir(size, c.turbulence)
-    with section("At birth"):
-        gusts = clock.cycles(size.pace * _GUST_RATES, clock.seeded * 5.0 + dot(whereabouts, (0.23, 0.17, 0.11)))
-        born = _pulse(age, own, root, puff_phases(clock, size), gusts, size.puff_rate / size.pace)
-        mesh, pulse = geo.store(mesh, _PULSE, born), geo.named_vector(_PULSE)
-    with section("For the shader"):
-        risen = clock.cycles(size.pace / size.eddy * _RISE_RATES, clock.seeded)
-        burn = _burn(cell, tongue, pulse, risen, size.eddy, unrest, tearing, c.blue_root)
-        for name, value in zip((BROAD, FINE, BURN), burn, strict=True):
-            mesh = geo.store(mesh, name, value)
-    with section("Carried for its age"):
-        gas = _carried(age, _curl(cell, tongue, pulse.z, tearing), pulse.x, unrest, c.gather, wind)
-        # Each sheet meets the small eddies a little differently, so that no two share an outline.
-        in_flow = age * (0.0, 0.0, 1.0) + (own * (0.07, 0.04, 0.05) + (gas.place + whereabouts))
-        place = gas.place + gas.rise + flow.swirl(in_flow, gas.unrest, clock, size, level.waves)
-    with section("Motion blur follows the gas, which flows through the sheet"):
-        speed = size.pace * c.speed * c.height * size.unrest * _SMEAR
-        mesh = geo.store(mesh, "velocity", geo.rotate(gas.velocity, upright) * speed)
-    return geo.set_position(mesh, place * c.height)
+    return _flames(
+        points, upright, wind, whereabouts, level.columns, level.rows,
+        c.height, c.tearing, c.turbulence, c.gather, c.blue_root, *size,
+        clock.progress, c.speed, c.loop_seconds, c.time_offset, clock.seeded, waves=level.waves,
+    )  # fmt: skip
