@@ -16,7 +16,7 @@ from .controls import FireControls
 
 _BLUE = (0.03, 0.13, 0.8)
 _SIZE = 256
-_HAZE, _GLOW = 0.6, 0.3
+_HAZE, _GLOW = 0.6, 0.75
 
 
 def _field(name: str) -> Texture:
@@ -56,7 +56,7 @@ def _tatters(broad: Vector, fine: Vector, along: Float, *, detail: str) -> Tatte
         (least,) = _read(small_tear * (0.012, 0.03, 0.0) + fine * (2.6, 2.0, 0.0), _FOLDS)
         small_tear, small_fold = least * 0.2 + small_tear, least * 0.35 + small_fold
     fineness = saturate(along + 0.3)
-    return Tatters(small_tear * fineness + tear, small_fold * fineness * 1.3 + fold)
+    return Tatters(small_tear * fineness + tear, small_fold * fineness * 1.15 + fold)
 
 
 @group("Fire Facing")
@@ -64,7 +64,7 @@ def _facing(torn: Float) -> Float:
     """1 where the sheet is seen square on, and 0 edge-on."""
     toward = shading.surface("Incoming")
     # From above every sheet is nearly edge-on, and would fade.
-    facing = saturate(abs(dot(shading.surface("Normal"), toward)) * (toward.z * toward.z * 1.3 + 1))
+    facing = saturate(abs(dot(shading.surface("Normal"), toward)) * (toward.z * toward.z * 0.9 + 1))
     # A smooth flame stands well inside its sheet.
     return facing ** (torn * -1.6 + 2.6)
 
@@ -80,11 +80,11 @@ def _burning(fuel: Float, warmth: Float, fold: Float, facing: Float, torn: Float
         left = smoothstep(0.05, 0.7, facing, 0.0, 0.3) + fuel
         body = smoothstep(0.14, remap(fold, -1.0, 1.5, 0.62, 0.3), left)
         # Glowing gas fills the holes and lies round the edges.
-        cover = maximum(body, (left * 0.4 + 0.09) * facing * facing) * saturate(facing * 3.5 - 0.12)
+        cover = maximum(body, (left * 0.34 + 0.07) * facing * facing) * saturate(facing * 3.4 - 0.3)
     with section("Heat: more in thick fuel, in folds and edge-on"):
         heat = fold * 0.085 + (facing * (torn * -1.05 + 0.62) + (minimum(left, 0.65) * 0.5 + warmth))
         # Even the hottest sheet has an orange edge.
-        return Burning(cover, minimum(heat, minimum(left, facing * 0.8) * 1.35 + 0.16))
+        return Burning(cover, minimum(heat, minimum(left, facing * 0.8) * 1.35 + 0.11))
 
 
 def _body(c: FireControls, detail: str) -> dict[str, Any]:
@@ -105,7 +105,7 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         alight = foot + blue
         heat = saturate(heat * (foot * 0.55 + 0.45))
     with section("Light. Steep, so that little of it has the middling brightness that AgX turns to beige"):
-        strength = (heat**14 * 70 + (heat * heat * 2.0 + 0.17)) * c.brightness * (foot / alight)
+        strength = (heat**15 * 90 + (heat * heat * 1.5 + 0.3)) * c.brightness * (foot / alight)
         # The tips hide most, or a blue sky would turn them mauve.
         alpha = cover * saturate(alight) * saturate(along * (c.soot * 2.3) + (c.soot * 0.8 + 0.3))
     with section("For the compositor"):

@@ -87,7 +87,7 @@ class Patterns(NamedTuple):
 def _patterns(cell: Vector, tongue: Vector, pulse: Vector, risen: Vector, eddy: Float, tearing: Float) -> Patterns:
     """Tatters are drawn out near the root, and keep their shape higher up."""
     along, own = cell.y, tongue.z
-    age, rip = along * tongue.y, tearing * smoothstep(0.0, 0.5, along, 0.17, 0.2)
+    age, rip = along * tongue.y, tearing * smoothstep(0.0, 0.5, along, 0.17, 0.185)
     pattern = vector(cell.x * tongue.x * 1.6 + pulse.z * 0.03, (age * 0.6 + 0.8) * age)
     broad = pattern * (_BROAD_TILES / eddy) + (own * (13.0, 29.0, 0.0) + vector(y=risen.x, z=(along + age) * 0.5))
     return Patterns(broad, pattern * (_FINE_TILES / eddy) + (own * (23.0, 7.0, 0.0) + vector(y=risen.y, z=rip)))
@@ -100,10 +100,10 @@ def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: F
         fuel = along * (dot(pulse, unrest * (0.32, 0.27, 0.0)) - 1.15) + 1
         is_border = maximum(abs(side), along) > 0.999
         rim = is_border * 0.6 + (abs(side) ** 2.5 * 0.7 + smoothstep(0.72, 0.97, along, 0.06, 0.7))
-        left = mix(smoothstep(0.7, 1.15, along, 0.4, -0.3), fuel * (life * 0.16 + 0.11) - rim, torn)
+        left = mix(smoothstep(0.7, 1.15, along, 0.4, -0.3), fuel * (life * 0.16 + 0.13) - rim, torn)
     with section("Heat: tall tongues make the core"):
         core = (life * life * 0.46 - 0.15) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
-        heat = pulse.y * 0.07 + core + smoothstep(0.2, 0.9, along, 0.53, 0.45)
+        heat = pulse.y * 0.07 + core + smoothstep(0.15, 0.85, along, 0.55, 0.43)
         heat = mix((along * -1.75 + 1.75) * along - 0.35, heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
     return vector(left, heat, blueness)
