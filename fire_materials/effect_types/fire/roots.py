@@ -121,7 +121,8 @@ def on_surface(source: Geometry, vertex_group: String, width: Float, height: Flo
         anchors = geo.switch(is_named, anchors, geo.switch(fits, loose, held))
         area = fitted.x * geo.count(anchors) / fitted.z
         natural = minimum(_natural_radius(width, height), sqrt(area) * 0.2)
-        count = minimum(_limited(area / (natural * natural) * tongues * 0.21), geo.count(anchors))
+        # Fewer for its area on a large target, whose flames overlap into one flat mass.
+        count = minimum(_limited((area / (natural * natural)) ** 0.8 * tongues * 0.42), geo.count(anchors))
         anchors = geo.delete(anchors, geo.index() > count - 0.01)
     with section("On their triangles"):
         a, b, c = (geo.sample_index(mesh, geo.position(), at) for at in (corners.x, corners.y, corners.z))
@@ -133,7 +134,7 @@ def on_surface(source: Geometry, vertex_group: String, width: Float, height: Flo
     points = geo.switch(fits, loose, held)
     away = length((geo.position() - geo.mean(points, geo.position())) * _FLAT)
     outness = away / geo.statistics(points, away).output(Float, "Max")
-    return _shaped(points, count, minimum(sqrt(area / count) * 0.46, natural * 2.5), outness)
+    return _shaped(points, count, minimum(sqrt(area / count) * 0.44, natural * 2.5), outness)
 
 
 @group("Fire Tongue")
