@@ -82,7 +82,7 @@ def _burning(fuel: Float, warmth: Float, fold: Float, facing: Float, torn: Float
         # Glowing gas fills the holes and lies round the edges.
         cover = maximum(body, (left * 0.34 + 0.07) * facing * facing) * saturate(facing * 3.4 - 0.3)
     with section("Heat: more in thick fuel, in folds and edge-on"):
-        heat = fold * 0.085 + (facing * (torn * -1.05 + 0.62) + (minimum(left, 0.65) * 0.5 + warmth))
+        heat = fold * 0.09 + (facing * (torn * -1.05 + 0.62) + (minimum(left, 0.65) * 0.5 + warmth))
         # Even the hottest sheet has an orange edge.
         return Burning(cover, minimum(heat, minimum(left, facing * 0.8) * 1.35 + 0.11))
 
@@ -105,9 +105,9 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         alight = foot + blue
         heat = saturate(heat * (foot * 0.55 + 0.45))
     with section("Light. Steep, so that little of it has the middling brightness that AgX turns to beige"):
-        strength = (heat**15 * 90 + (heat * heat * 1.5 + 0.3)) * c.brightness * (foot / alight)
+        strength = (heat**16 * 100 + (heat * heat * 1.6 + 0.26)) * c.brightness * (foot / alight)
         # The tips hide most, or a blue sky would turn them mauve.
-        alpha = cover * saturate(alight) * saturate(along * (c.soot * 2.3) + (c.soot * 0.8 + 0.3))
+        alpha = cover * saturate(alight) * saturate(along * (c.soot * 2.4) + (heat * 0.4 + (c.soot * 0.9 + 0.1)))
     with section("For the compositor"):
         phase = signals.haze_phase(Clock.of(c))
         glowing = minimum(strength, 1.0) * (c.glow_strength * _GLOW)

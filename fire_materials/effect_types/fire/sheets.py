@@ -68,7 +68,7 @@ def _curl(cell: Vector, tongue: Vector, turn: Float, tearing: Float) -> Vector:
     """From a tongue's middle to its sheet. A torn tongue is an open trough, and a smooth one a closed teardrop."""
     along, torn, heading = cell.y, saturate(tearing * 3), turn * 0.5 + tongue.z * tau
     drop = sqrt(along * 5 + 0.15) * (1 - along) ** 0.62
-    trough = smoothstep(-0.6, 0.2, along) * (along * -0.28 + 0.92) * smoothstep(0.84, 1.04, along, 1.0, 0.0)
+    trough = smoothstep(-0.6, 0.2, along) * (along * -0.28 + 0.92) * smoothstep(0.8, 1.0, along, 1.0, 0.35)
     # Bulges rise with the fine tatters, a whole number to each tile. A narrow tongue bulges most.
     bulge = sin(dot(geo.named_vector(FINE), (9.0, 2 * tau, 0.0)))
     trough = bulge * smoothstep(0.0, 0.35, along, 0.0, 0.03 / maximum(tongue.x, 0.1)) + trough
@@ -99,7 +99,7 @@ def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: F
     with section("Fuel. It must be out before the mesh ends, at the sides as at the top"):
         fuel = along * (dot(pulse, unrest * (0.32, 0.27, 0.0)) - 1.15) + 1
         is_border = maximum(abs(side), along) > 0.999
-        rim = is_border * 0.6 + (abs(side) ** 2.5 * 0.7 + smoothstep(0.72, 0.97, along, 0.06, 0.7))
+        rim = is_border * 0.6 + (abs(side) ** 2.5 * 0.7 + smoothstep(0.72, 0.97, along, 0.06, 0.8))
         left = mix(smoothstep(0.7, 1.15, along, 0.4, -0.3), fuel * (life * 0.16 + 0.13) - rim, torn)
     with section("Heat: tall tongues make the core"):
         core = (life * life * 0.46 - 0.15) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
