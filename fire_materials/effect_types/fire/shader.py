@@ -7,14 +7,14 @@ from ...elements.clock import Clock
 from ...elements.fires import signals
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import dot, maximum, minimum, mix, remap, saturate, smoothstep, snap
+from ...graph.maths import dot, maximum, minimum, mix, saturate, smoothstep, snap
 from ...graph.sources import Texture, sample
 from ...graph.values import Color, Float, Vector, section
 from ...textures import Pixels
 from . import sheets
 from .controls import FireControls
 
-_BLUE = (0.03, 0.13, 0.8)
+_BLUE = (0.01, 0.16, 0.8)
 _SIZE = 256
 _HAZE, _GLOW = 0.6, 0.75
 
@@ -76,15 +76,15 @@ class Burning(NamedTuple):
 
 @group("Fire Burning")
 def _burning(fuel: Float, warmth: Float, fold: Float, facing: Float, torn: Float) -> Burning:
-    with section("Burn-out, which also eats into the outline. It is crisp along a fold"):
+    with section("Burn-out, which also eats into the outline. A sheet is sheer between its folds"):
         left = smoothstep(0.05, 0.7, facing, 0.0, 0.3) + fuel
-        body = smoothstep(0.14, remap(fold, -1.0, 1.5, 0.62, 0.3), left)
+        body = smoothstep(0.13, 0.28, left) * saturate(fold * 0.2 + (left * 0.6 + 0.6))
         # Glowing gas fills the holes and lies round the edges.
-        cover = maximum(body, (left * 0.34 + 0.07) * facing * facing) * saturate(facing * 3.4 - 0.3)
+        cover = maximum(body, (left * 0.28 + 0.06) * facing * facing) * saturate(facing * 3.4 - 0.3)
     with section("Heat: more in thick fuel, in folds and edge-on"):
-        heat = fold * 0.09 + (facing * (torn * -1.05 + 0.62) + (minimum(left, 0.65) * 0.5 + warmth))
+        heat = fold * 0.09 + (facing * (torn * -1.1 + 0.62) + (minimum(left, 0.65) * 0.42 + warmth))
         # Even the hottest sheet has an orange edge.
-        return Burning(cover, minimum(heat, minimum(left, facing * 0.8) * 1.35 + 0.11))
+        return Burning(cover, minimum(heat, minimum(left, facing * 0.8) * 1.25 + 0.19))
 
 
 def _body(c: FireControls, detail: str) -> dict[str, Any]:
@@ -99,15 +99,15 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         fold = tatters.fold * torn
         cover, heat = _burning((fold * 0.2 + tatters.tear) * tearing + burn.x, burn.y, fold, facing, torn)
     with section("The root is blue and sheer before it lights up. A smooth flame has a dark cone there"):
-        ragged = along * 0.3 + (fold * 0.018 - 0.01)
-        foot = smoothstep(0.0, 0.2, along + mix(facing * facing * -0.15 - 0.02, ragged, torn))
+        ragged = along * 0.55 + (fold * 0.018 - 0.01)
+        foot = smoothstep(0.0, 0.24, along + mix(facing * facing * -0.14 - 0.045, ragged, torn))
         blue = burn.z * (1.05 - facing)
         alight = foot + blue
-        heat = saturate(heat * (foot * 0.55 + 0.45))
+        heat = saturate(heat * (foot * 0.6 + 0.4))
     with section("Light. Steep, so that little of it has the middling brightness that AgX turns to beige"):
-        strength = (heat**16 * 100 + (heat * heat * 1.6 + 0.26)) * c.brightness * (foot / alight)
-        # The tips hide most, or a blue sky would turn them mauve.
-        alpha = cover * saturate(alight) * saturate(along * (c.soot * 2.4) + (heat * 0.4 + (c.soot * 0.9 + 0.1)))
+        strength = (heat**16 * 100 + (heat * heat * 1.65 + 0.26)) * c.brightness * (foot / alight)
+        # Tips hide most, or a blue sky would turn them mauve.
+        alpha = cover * saturate(alight) * saturate(along * (c.soot * 2.4) + (heat * 0.4 + (c.soot * 1.1 + 0.1)))
     with section("For the compositor"):
         phase = signals.haze_phase(Clock.of(c))
         glowing = minimum(strength, 1.0) * (c.glow_strength * _GLOW)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...elements.clock import Clock, TimeControls
 from ...graph import geometry as geo
 from ...graph.groups import group
-from ...graph.maths import dot, maximum, minimum, mix, saturate, sin, smoothstep, sqrt, vector
+from ...graph.maths import dot, maximum, minimum, mix, remap, saturate, sin, smoothstep, sqrt, vector
 from ...graph.values import Float, Geometry, Rotation, Scalar, Vector, native, section
 from . import flow, roots
 from .character import Character, puff, puff_phases, stir
@@ -74,7 +74,7 @@ def _curl(cell: Vector, tongue: Vector, turn: Float, tearing: Float) -> Vector:
     trough = bulge * smoothstep(0.0, 0.35, along, 0.0, 0.03 / maximum(tongue.x, 0.1)) + trough
     # A teardrop's columns crowd at its seam, so that the normals meet there.
     angle = mix(sin(cell.x * (pi / 2)) * pi, cell.x * 1.9, torn)
-    around = roots.circle(heading) * mix(along * along * 0.4 - 0.1, -0.4, torn) + roots.circle(angle + heading)
+    around = roots.circle(heading) * mix(along * along * 0.55 - 0.15, -0.4, torn) + roots.circle(angle + heading)
     return around * (tongue.x * mix(drop, trough, torn))
 
 
@@ -97,14 +97,14 @@ def _patterns(cell: Vector, tongue: Vector, pulse: Vector, risen: Vector, eddy: 
 def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: Float, blue: Float) -> Vector:
     side, along, life, torn = cell.x, cell.y, tongue.y, saturate(tearing * 3)
     with section("Fuel. It must be out before the mesh ends, at the sides as at the top"):
-        fuel = along * (dot(pulse, unrest * (0.32, 0.27, 0.0)) - 1.15) + 1
+        fuel = along * (dot(pulse, unrest * (0.28, 0.22, 0.0)) - 1.15) + 1
         is_border = maximum(abs(side), along) > 0.999
         rim = is_border * 0.6 + (abs(side) ** 2.5 * 0.7 + smoothstep(0.72, 0.97, along, 0.06, 0.8))
-        left = mix(smoothstep(0.7, 1.15, along, 0.4, -0.3), fuel * (life * 0.16 + 0.13) - rim, torn)
+        left = mix(remap(along, 0.72, 1.0, 0.4, -0.3), fuel * (life * 0.16 + 0.13) - rim, torn)
     with section("Heat: tall tongues make the core"):
         core = (life * life * 0.46 - 0.15) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
-        heat = pulse.y * 0.07 + core + smoothstep(0.15, 0.85, along, 0.55, 0.43)
-        heat = mix((along * -1.75 + 1.75) * along - 0.35, heat, torn)
+        heat = pulse.y * 0.07 + core + smoothstep(0.15, 0.85, along, 0.595, 0.49)
+        heat = mix((along * -1.9 + 1.9) * along - 0.32, heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
     return vector(left, heat, blueness)
 
