@@ -75,12 +75,13 @@ class Burning(NamedTuple):
 
 
 @group("Fire Burning")
-def _burning(fuel: Float, warmth: Float, fold: Float, facing: Float, torn: Float) -> Burning:
+def _burning(fuel: Float, warmth: Float, fold: Float, facing: Float, torn: Float, soot: Float) -> Burning:
     with section("Burn-out, which also eats into the outline. A sheet is sheer between its folds"):
         left = smoothstep(0.05, 0.7, facing, 0.0, 0.3) + fuel
-        body = smoothstep(0.13, 0.28, left) * saturate(fold * 0.2 + (left * 0.6 + 0.6))
+        body = smoothstep(0.13, 0.28, left) * saturate(fold * 0.2 + (left * 0.6 + (soot * 0.7 + 0.39)))
         # Glowing gas fills the holes and lies round the edges.
-        cover = maximum(body, (left * 0.28 + 0.06) * facing * facing) * saturate(facing * 3.4 - 0.3)
+        veil = (left + 0.21) * (facing * facing) * (soot * soot * 0.7 + 0.22)
+        cover = maximum(body, veil) * saturate(facing * 3.4 - 0.3)
     with section("Heat: more in thick fuel, in folds and edge-on"):
         heat = fold * 0.09 + (facing * (torn * -1.1 + 0.62) + (minimum(left, 0.65) * 0.42 + warmth))
         # Even the hottest sheet has an orange edge.
@@ -97,7 +98,7 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         shifted = shading.object_random() * (c.variation * (7.0, 13.0, 0.0)) + broad
         tatters = _tatters(shifted, fine, along, detail=detail)
         fold = tatters.fold * torn
-        cover, heat = _burning((fold * 0.2 + tatters.tear) * tearing + burn.x, burn.y, fold, facing, torn)
+        cover, heat = _burning((fold * 0.2 + tatters.tear) * tearing + burn.x, burn.y, fold, facing, torn, c.soot)
     with section("The root is blue and sheer before it lights up. A smooth flame has a dark cone there"):
         ragged = along * 0.55 + (fold * 0.018 - 0.01)
         foot = smoothstep(0.0, 0.24, along + mix(facing * facing * -0.14 - 0.045, ragged, torn))
