@@ -24,12 +24,12 @@ BURN = "fire_burn"
 
 _GRID, _ROOT, _PULSE = "fire_grid", "fire_root", "fire_pulse"
 # The age of a sheet's last row in a smooth flame, and in a turbulent one, which is mostly burnt out by then.
-_OLDEST = (1.05, 1.18)
+_OLDEST = (1.05, 1.1)
 # A flame's folds rise more slowly than its gas.
 _SMEAR = 0.75
 _GUST_RATES = (0.37, 0.93, 1.71)
 # Tiles to an eddy, across and up. The two rise at different speeds, so the pattern never merely scrolls.
-_BROAD_TILES, _FINE_TILES = (0.18, 0.072, 0.0), (0.22, 0.18, 0.0)
+_BROAD_TILES, _FINE_TILES = (0.18, 0.067, 0.0), (0.22, 0.166, 0.0)
 _RISE_RATES = (-0.07, -0.19, 0.0)
 
 
@@ -39,7 +39,7 @@ class Level(NamedTuple):
     waves: int
 
 
-LEVELS = {"background": Level(6, 14, 3), "standard": Level(10, 28, 4), "hero": Level(18, 60, 6)}
+LEVELS = {"background": Level(6, 14, 3), "standard": Level(10, 27, 4), "hero": Level(17, 52, 6)}
 
 
 @group("Fire Grids")
@@ -50,7 +50,11 @@ def _grids(points: Geometry, columns: Scalar, rows: Scalar, unrest: Float) -> Ge
     across, up = share * mix(2.4, 1.0, unrest) * columns, minimum(share, 1.5) * mix(0.75, 1.0, unrest) * rows
     inputs = {"Size X": 2.0, "Size Y": 1.0, "Vertices X": across, "Vertices Y": up}
     grid = Geometry(native("GeometryNodeSetShadeSmooth", {0: Geometry(native("GeometryNodeMeshGrid", inputs))}))
-    grid = geo.store(geo.wear_first_slot(grid), _GRID, geo.position() + (0.0, 0.5, 0.0))
+    # The outer columns are burnt out, and narrow, since Cycles pays for every ray that crosses them.
+    flat = geo.position()
+    grid = geo.store(
+        geo.wear_first_slot(grid), _GRID, (flat * flat * (-0.25, 0.0, 0.0) + (1.25, 1.0, 0.0)) * flat + (0.0, 0.5, 0.0)
+    )
     return geo.realize(geo.instance_on(geo.store(points, _ROOT, geo.position()), grid))
 
 
@@ -68,12 +72,12 @@ def _curl(cell: Vector, tongue: Vector, turn: Float, tearing: Float) -> Vector:
     """From a tongue's middle to its sheet. A torn tongue is an open trough, and a smooth one a closed teardrop."""
     along, torn, heading = cell.y, saturate(tearing * 3), turn * 0.5 + tongue.z * tau
     drop = sqrt(along * 5 + 0.15) * (1 - along) ** 0.62
-    trough = smoothstep(-0.6, 0.2, along) * (along * -0.28 + 0.92) * smoothstep(0.8, 1.0, along, 1.0, 0.35)
+    trough = smoothstep(-0.6, 0.2, along) * (along * -0.28 + 0.92) * smoothstep(0.85, 1.07, along, 1.0, 0.35)
     # Bulges rise with the fine tatters, a whole number to each tile. A narrow tongue bulges most.
     bulge = sin(dot(geo.named_vector(FINE), (9.0, 2 * tau, 0.0)))
     trough = bulge * smoothstep(0.0, 0.35, along, 0.0, 0.03 / maximum(tongue.x, 0.1)) + trough
     # A teardrop's columns crowd at its seam, so that the normals meet there.
-    angle = mix(sin(cell.x * (pi / 2)) * pi, cell.x * 1.9, torn)
+    angle = mix(sin(cell.x * (pi / 2)) * pi, cell.x * 1.75, torn)
     around = roots.circle(heading) * mix(along * along * 0.55 - 0.15, -0.4, torn) + roots.circle(angle + heading)
     return around * (tongue.x * mix(drop, trough, torn))
 
@@ -88,7 +92,7 @@ def _patterns(cell: Vector, tongue: Vector, pulse: Vector, risen: Vector, eddy: 
     """Tatters are drawn out near the root, and keep their shape higher up."""
     along, own = cell.y, tongue.z
     age, rip = along * tongue.y, tearing * smoothstep(0.0, 0.5, along, 0.17, 0.185)
-    pattern = vector(cell.x * tongue.x * 1.6 + pulse.z * 0.03, (age * 0.6 + 0.8) * age)
+    pattern = vector(cell.x * tongue.x * 1.47 + pulse.z * 0.03, (age * 0.6 + 0.8) * age)
     broad = pattern * (_BROAD_TILES / eddy) + (own * (13.0, 29.0, 0.0) + vector(y=risen.x, z=(along + age) * 0.5))
     return Patterns(broad, pattern * (_FINE_TILES / eddy) + (own * (23.0, 7.0, 0.0) + vector(y=risen.y, z=rip)))
 
@@ -97,13 +101,13 @@ def _patterns(cell: Vector, tongue: Vector, pulse: Vector, risen: Vector, eddy: 
 def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: Float, blue: Float) -> Vector:
     side, along, life, torn = cell.x, cell.y, tongue.y, saturate(tearing * 3)
     with section("Fuel. It must be out before the mesh ends, at the sides as at the top"):
-        fuel = along * (dot(pulse, unrest * (0.28, 0.22, 0.0)) - 1.15) + 1
+        fuel = along * (dot(pulse, unrest * (0.28, 0.22, 0.0)) - 1.08) + 1
         is_border = maximum(abs(side), along) > 0.999
-        rim = is_border * 0.6 + (abs(side) ** 2.5 * 0.7 + smoothstep(0.72, 0.97, along, 0.06, 0.8))
+        rim = is_border * 0.6 + (abs(side) ** 3 * 0.66 + smoothstep(0.76, 1.02, along, 0.07, 0.8))
         left = mix(remap(along, 0.72, 1.0, 0.4, -0.3), fuel * (life * 0.16 + 0.13) - rim, torn)
     with section("Heat: tall tongues make the core"):
         core = (life * life * 0.46 - 0.15) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
-        heat = pulse.y * 0.07 + core + smoothstep(0.15, 0.85, along, 0.595, 0.49)
+        heat = pulse.y * 0.07 + core + smoothstep(0.16, 0.9, along, 0.595, 0.49)
         heat = mix((along * -1.9 + 1.9) * along - 0.32, heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
     return vector(left, heat, blueness)
