@@ -81,9 +81,9 @@ def _burning(fuel: Float, warmth: Float, fold: Float, facing: Float, torn: Float
         body = smoothstep(0.13, 0.28, left) * saturate(fold * 0.2 + (left * 0.6 + (soot * 0.7 + 0.39)))
         # Glowing gas fills the holes and lies round the edges.
         veil = (left + 0.21) * (facing * facing) * (soot * soot * 0.7 + 0.22)
-        cover = maximum(body, veil) * saturate(facing * 3.4 - 0.3)
+        cover = maximum(body, veil)
     with section("Heat: more in thick fuel, in folds and edge-on"):
-        heat = fold * 0.09 + (facing * (torn * -1.1 + 0.62) + (minimum(left, 0.65) * 0.42 + warmth))
+        heat = fold * 0.098 + (facing * (torn * -1.1 + 0.62) + (minimum(left, 0.65) * 0.42 + warmth))
         # Even the hottest sheet has an orange edge.
         return Burning(cover, minimum(heat, minimum(left, facing * 0.8) * 1.25 + 0.19))
 
@@ -100,15 +100,17 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         fold = tatters.fold * torn
         cover, heat = _burning((fold * 0.2 + tatters.tear) * tearing + burn.x, burn.y, fold, facing, torn, c.soot)
     with section("The root is blue and sheer before it lights up. A smooth flame has a dark cone there"):
-        ragged = along * 0.55 + (fold * 0.018 - 0.01)
+        ragged = along * (fold * 0.4 + 0.45)
         foot = smoothstep(0.0, 0.24, along + mix(facing * facing * -0.14 - 0.045, ragged, torn))
         blue = burn.z * (1.05 - facing)
         alight = foot + blue
         heat = saturate(heat * (foot * 0.6 + 0.4))
     with section("Light. Steep, so that little of it has the middling brightness that AgX turns to beige"):
-        strength = (heat**16 * 100 + (heat * heat * 1.65 + 0.26)) * c.brightness * (foot / alight)
+        strength = (heat**15 * 100 + (heat * heat * 1.65 + 0.26)) * c.brightness * (foot / alight)
         # Tips hide most, or a blue sky would turn them mauve.
-        alpha = cover * saturate(alight) * saturate(along * (c.soot * 2.4) + (heat * 0.4 + (c.soot * 1.1 + 0.1)))
+        opacity = saturate(along * (c.soot * 2.4) + (heat * 0.4 + (c.soot * 1.1 + 0.1)))
+        # Edge-on it fades, most at the tips, where it would leave hairs.
+        alpha = cover * saturate(alight) * opacity * saturate(facing * 3.4 + (along * -0.7 - 0.15))
     with section("For the compositor"):
         phase = signals.haze_phase(Clock.of(c))
         glowing = minimum(strength, 1.0) * (c.glow_strength * _GLOW)

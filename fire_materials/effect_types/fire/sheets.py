@@ -78,7 +78,7 @@ def _curl(cell: Vector, tongue: Vector, turn: Float, tearing: Float) -> Vector:
     trough = bulge * smoothstep(0.0, 0.35, along, 0.0, 0.03 / maximum(tongue.x, 0.1)) + trough
     # A teardrop's columns crowd at its seam, so that the normals meet there.
     angle = mix(sin(cell.x * (pi / 2)) * pi, cell.x * 1.75, torn)
-    around = roots.circle(heading) * mix(along * along * 0.55 - 0.15, -0.4, torn) + roots.circle(angle + heading)
+    around = roots.circle(heading) * mix(along * along * 0.42 - 0.1, -0.4, torn) + roots.circle(angle + heading)
     return around * (tongue.x * mix(drop, trough, torn))
 
 
@@ -104,10 +104,10 @@ def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: F
         fuel = along * (dot(pulse, unrest * (0.28, 0.22, 0.0)) - 1.08) + 1
         is_border = maximum(abs(side), along) > 0.999
         rim = is_border * 0.6 + (abs(side) ** 3 * 0.66 + smoothstep(0.76, 1.02, along, 0.07, 0.8))
-        left = mix(remap(along, 0.72, 1.0, 0.4, -0.3), fuel * (life * 0.16 + 0.13) - rim, torn)
+        left = mix(remap(along, 0.72, 1.0, 0.4, -0.3), fuel * (life * 0.15 + 0.15) - rim, torn)
     with section("Heat: tall tongues make the core"):
         core = (life * life * 0.46 - 0.15) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
-        heat = pulse.y * 0.07 + core + smoothstep(0.16, 0.9, along, 0.595, 0.49)
+        heat = pulse.y * 0.07 + core + smoothstep(0.16, 0.9, along, 0.58, 0.495)
         heat = mix((along * -1.9 + 1.9) * along - 0.32, heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
     return vector(left, heat, blueness)
