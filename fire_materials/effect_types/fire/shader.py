@@ -92,7 +92,7 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
     with section("From the sheet"):
         broad, fine, burn = map(shading.vector_attribute, (sheets.BROAD, sheets.FINE, sheets.BURN))
         along, tearing = broad.z, fine.z
-        torn = saturate(tearing * 16)
+        torn = saturate(tearing * 11)
         facing = _facing(torn)
     with section("Torn and folded"):
         shifted = shading.object_random() * (c.variation * (7.0, 13.0, 0.0)) + broad
@@ -106,7 +106,9 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         alight = foot + blue
         heat = saturate(heat * (foot * 0.6 + 0.4))
     with section("Light. Steep, so that little of it has the middling brightness that AgX turns to beige"):
-        strength = (heat**15 * 100 + (heat * heat * 1.65 + 0.26)) * c.brightness * (foot / alight)
+        # A sheer flame is no dimmer.
+        gain = c.brightness * (saturate(c.soot * -3.4 + 1) * 1.2 + 1)
+        strength = (heat**15 * 100 + (heat * heat * 1.65 + 0.26)) * gain * (foot / alight)
         # Tips hide most, or a blue sky would turn them mauve.
         opacity = saturate(along * (c.soot * 2.4) + (heat * 0.4 + (c.soot * 1.1 + 0.1)))
         # Edge-on it fades, most at the tips, where it would leave hairs.

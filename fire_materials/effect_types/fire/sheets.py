@@ -18,7 +18,7 @@ from .controls import FireControls
 BROAD = "fire_broad"
 """Where to read the broad tatters (XY), and how far a point is from its root, from 0 to at most 1."""
 FINE = "fire_fine"
-"""Where to read the fine tatters (XY), and how torn the flame is."""
+"""Where to read the fine tatters (XY), and how much fuel they tear away."""
 BURN = "fire_burn"
 """The fuel left, the heat of the sheet as a whole, and how blue it is."""
 
@@ -70,9 +70,13 @@ def _pulse(age: Float, own: Float, root: Vector, puffs: Vector, gusts: Vector, p
 @group("Fire Curl")
 def _curl(cell: Vector, tongue: Vector, turn: Float, tearing: Float) -> Vector:
     """From a tongue's middle to its sheet. A torn tongue is an open trough, and a smooth one a closed teardrop."""
-    along, torn, heading = cell.y, saturate(tearing * 3), turn * 0.5 + tongue.z * tau
+    along, torn, heading = cell.y, saturate(tearing * 2), turn * 0.5 + tongue.z * tau
     drop = sqrt(along * 5 + 0.15) * (1 - along) ** 0.62
-    trough = smoothstep(-0.6, 0.2, along) * (along * -0.28 + 0.92) * smoothstep(0.85, 1.07, along, 1.0, 0.35)
+    trough = (
+        smoothstep(-0.6, 0.2, along)
+        * (along * -0.28 + 0.92)
+        * smoothstep(torn * torn * 0.65 + 0.2, 1.07, along, 1.0, torn * 0.35)
+    )
     # Bulges rise with the fine tatters, a whole number to each tile. A narrow tongue bulges most.
     bulge = sin(dot(geo.named_vector(FINE), (9.0, 2 * tau, 0.0)))
     trough = bulge * smoothstep(0.0, 0.35, along, 0.0, 0.03 / maximum(tongue.x, 0.1)) + trough
@@ -99,7 +103,7 @@ def _patterns(cell: Vector, tongue: Vector, pulse: Vector, risen: Vector, eddy: 
 
 @group("Fire Burn")
 def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: Float, blue: Float) -> Vector:
-    side, along, life, torn = cell.x, cell.y, tongue.y, saturate(tearing * 3)
+    side, along, life, torn = cell.x, cell.y, tongue.y, saturate(tearing * 2)
     with section("Fuel. It must be out before the mesh ends, at the sides as at the top"):
         fuel = along * (dot(pulse, unrest * (0.28, 0.22, 0.0)) - 1.08) + 1
         is_border = maximum(abs(side), along) > 0.999
@@ -108,7 +112,8 @@ def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: F
     with section("Heat: tall tongues make the core"):
         core = (life * life * 0.46 - 0.15) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
         heat = pulse.y * 0.07 + core + smoothstep(0.16, 0.9, along, 0.58, 0.495)
-        heat = mix((along * -1.9 + 1.9) * along - 0.32, heat, torn)
+        # Half torn, it would be duller than either.
+        heat = torn * (1 - torn) * 0.5 + mix((along * -1.9 + 1.9) * along - 0.32, heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
     return vector(left, heat, blueness)
 
