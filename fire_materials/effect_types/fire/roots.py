@@ -75,10 +75,10 @@ def on_bed(width: Float, depth: Float, height: Float, tongues: Float, seed: Floa
         radius = maximum(sqrt(width * depth / count) * 0.62, width / count * 1.3)
         points = _points(count, spot * vector(width, depth) * 0.46)
         return _shaped(points, count, radius, maximum(abs(spot.x), abs(spot.y) * 0.8))
-    count = _limited((breadth * 4 + 6.9) * breadth * tongues)
+    count = _limited((breadth * 4 + 8.4) * breadth * tongues)
     out = sqrt(number / count)
     points = _points(count, circle(number * _GOLDEN_ANGLE + seed) * (out * (width * 0.5 - width * 0.15 / sqrt(count))))
-    return _shaped(points, count, minimum(width * 0.57 / sqrt(count), width * 0.42), out)
+    return _shaped(points, count, minimum(width * 0.63 / sqrt(count), width * 0.42), out)
 
 
 def _natural_radius(width: Float, height: Float) -> Float:

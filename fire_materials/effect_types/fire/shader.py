@@ -56,7 +56,7 @@ def _tatters(broad: Vector, fine: Vector, along: Float, *, detail: str) -> Tatte
         (least,) = _read(small_tear * (0.012, 0.03, 0.0) + fine * (2.6, 2.0, 0.0), _FOLDS)
         small_tear, small_fold = least * 0.2 + small_tear, least * 0.35 + small_fold
     fineness = saturate(along + 0.3)
-    return Tatters(small_tear * fineness + tear, small_fold * fineness * 1.15 + fold)
+    return Tatters(small_tear * fineness + tear, small_fold * fineness + fold)
 
 
 @group("Fire Facing")
@@ -78,12 +78,12 @@ class Burning(NamedTuple):
 def _burning(fuel: Float, warmth: Float, fold: Float, facing: Float, torn: Float, soot: Float) -> Burning:
     with section("Burn-out, which also eats into the outline. A sheet is sheer between its folds"):
         left = smoothstep(0.05, 0.7, facing, 0.0, 0.3) + fuel
-        body = smoothstep(0.13, 0.28, left) * saturate(fold * 0.2 + (left * 0.6 + (soot * 0.7 + 0.39)))
+        body = smoothstep(0.09, 0.32, left) * saturate(fold * 0.2 + (left * 0.6 + (soot * 0.7 + 0.39)))
         # Glowing gas fills the holes and lies round the edges.
-        veil = (left + 0.21) * (facing * facing) * (soot * soot * 0.7 + 0.22)
+        veil = (left + 0.25) * (facing * facing) * (soot * soot * 0.6 + 0.3)
         cover = maximum(body, veil)
     with section("Heat: more in thick fuel, in folds and edge-on"):
-        heat = fold * 0.098 + (facing * (torn * -1.1 + 0.62) + (minimum(left, 0.65) * 0.42 + warmth))
+        heat = fold * 0.095 + (facing * (torn * -1.1 + 0.62) + (minimum(left, 0.75) * 0.45 + warmth))
         # Even the hottest sheet has an orange edge.
         return Burning(cover, minimum(heat, minimum(left, facing * 0.8) * 1.25 + 0.19))
 
@@ -108,9 +108,9 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
     with section("Light. Steep, so that little of it has the middling brightness that AgX turns to beige"):
         # A sheer flame is no dimmer.
         gain = c.brightness * (saturate(c.soot * -3.4 + 1) * 1.2 + 1)
-        strength = (heat**15 * 100 + (heat * heat * 1.65 + 0.26)) * gain * (foot / alight)
+        strength = (heat**14 * 110 + (heat * heat * 1.65 + 0.26)) * gain * (foot / alight)
         # Tips hide most, or a blue sky would turn them mauve.
-        opacity = saturate(along * (c.soot * 2.4) + (heat * 0.4 + (c.soot * 1.1 + 0.1)))
+        opacity = saturate(along * (c.soot * 2.4) + (heat * 0.4 + (c.soot + 0.1)))
         # Edge-on it fades, most at the tips, where it would leave hairs.
         alpha = cover * saturate(alight) * opacity * saturate(facing * 3.4 + (along * -0.7 - 0.15))
     with section("For the compositor"):

@@ -111,9 +111,9 @@ def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: F
         left = mix(remap(along, 0.72, 1.0, 0.4, -0.3), fuel * (life * 0.15 + 0.15) - rim, torn)
     with section("Heat: tall tongues make the core"):
         core = (life * life * 0.46 - 0.15) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
-        heat = pulse.y * 0.07 + core + smoothstep(0.16, 0.9, along, 0.58, 0.495)
+        heat = pulse.y * 0.07 + core + smoothstep(0.16, 0.9, along, 0.585, 0.495)
         # Half torn, it would be duller than either.
-        heat = torn * (1 - torn) * 0.5 + mix((along * -1.9 + 1.9) * along - 0.32, heat, torn)
+        heat = torn * (1 - torn) * 0.5 + mix((along * -1.9 + 1.9) * along - 0.375, heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
     return vector(left, heat, blueness)
 
