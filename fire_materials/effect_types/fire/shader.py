@@ -108,7 +108,7 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
     with section("Light. Steep, so that little of it has the middling brightness that AgX turns to beige"):
         # A sheer flame is no dimmer.
         gain = c.brightness * (saturate(c.soot * -3.4 + 1) * 1.2 + 1)
-        strength = (heat**14 * 110 + (heat * heat * 1.65 + 0.26)) * gain * (foot / alight)
+        strength = (heat**14 * 110 + (heat * heat * 1.45 + 0.28)) * gain * (foot / alight)
         # Tips hide most, or a blue sky would turn them mauve.
         opacity = saturate(along * (c.soot * 2.4) + (heat * 0.4 + (c.soot + 0.1)))
         # Edge-on it fades, most at the tips, where it would leave hairs.
