@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 # A screen burn belongs to a scene, so it travels only with one.
 in_objects = pytest.mark.parametrize("kind", [kind for kind in fm.types() if kind != "screen_burn"])
 # Haze and glow stay behind with the scene's compositor.
-PORTABLE = {"flame": {"haze": False, "glow": False}}
+PORTABLE = {"flame": {"haze": False, "glow": False}, "fire": {"glow": False}}
 LIVE = {"layered_planes": "darkening", "toon_surface": "lift", "puddle": "water_level"}
 
 

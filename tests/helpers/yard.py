@@ -12,7 +12,7 @@ from fire_materials.scene import stamps
 TARGETS = {"overlay_fire": "Crate", "puddle": "Ground", "toon_surface": "Crate"}
 # The options that reach furthest into the user's file.
 EXTRAS = {
-    "fire": {"variation": False},
+    "fire": {"variation": False, "glow": True},
     "toon_fire": {"variation": False, "embers": True},
     "flame": {"variation": False, "haze": True, "glow": True},
     "overlay_fire": {"char": True},

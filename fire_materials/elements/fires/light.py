@@ -79,13 +79,13 @@ def create(material: FireMaterial, scaling: Scaling, *, has_glint: bool) -> Obje
         path = f"{material.ramp_path()}.elements[{index}].color"
         inputs[key] = tuple(drivers.Source(data, f"{path}[{channel}]") for channel in range(3))  # type: ignore[assignment]
     drivers.drive_from_graph(light, graph(scaling), inputs, _OUTPUTS)
-    holder = _holder(light)
+    holder = parts.part(bpy.data.objects.new(name, light))
     for owner, path in ((light, "specular_factor"), (holder, "visible_glossy")):
         if has_glint:
             setattr(owner, path, False)
         else:
             drivers.drive(owner, path, "on", {"on": material.source("light_highlights")})
-    return holder
+    return _hidden(holder)
 
 
 def create_glint(material: FireMaterial, broad: Object) -> Object:
@@ -103,14 +103,14 @@ def create_glint(material: FireMaterial, broad: Object) -> Object:
     if hasattr(light, "cycles"):
         # Rough metal samples it, but no mirrored ray can hit it.
         light.cycles.use_multiple_importance_sampling = False
-    holder = _holder(light)
+    holder = parts.part(bpy.data.objects.new(light.name, light))
     light.diffuse_factor = light.volume_factor = 0.0
     holder.visible_diffuse = holder.visible_volume_scatter = False
-    return holder
+    return _hidden(holder)
 
 
-def _holder(light: bpy.types.Light) -> Object:
-    holder = parts.part(bpy.data.objects.new(light.name, light))
+def _hidden(holder: Object) -> Object:
+    """Call it last: of a hidden object's drivers, Blender runs only those made before the one that hides it."""
     holder.visible_camera = holder.visible_transmission = False
     # Append puts every loose object in the scene and unhides it. Hidden, it still shines through its instances.
     holder.hide_render = holder.hide_viewport = True
