@@ -17,6 +17,7 @@ from .controls import FireControls
 _BLUE = (0.01, 0.16, 0.8)
 _SIZE = 256
 _HAZE, _GLOW = 0.6, 0.75
+_MOST, _MOST_REFLECTED = 24.0, 3.0
 
 
 def _field(name: str) -> Texture:
@@ -78,14 +79,28 @@ class Burning(NamedTuple):
 def _burning(fuel: Float, warmth: Float, fold: Float, facing: Float, torn: Float, soot: Float) -> Burning:
     with section("Burn-out, which also eats into the outline. A sheet is sheer between its folds"):
         left = smoothstep(0.05, 0.7, facing, 0.0, 0.3) + fuel
-        body = smoothstep(0.09, 0.32, left) * saturate(fold * 0.2 + (left * 0.6 + (soot * 0.7 + 0.39)))
+        body = smoothstep(0.09, 0.32, left) * saturate(
+            fold * 0.2 + (left * 0.6 + (facing * torn * -0.4 + (soot * 0.7 + 0.57)))
+        )
         # Glowing gas fills the holes and lies round the edges.
         veil = (left + 0.25) * (facing * facing) * (soot * soot * 0.6 + 0.3)
         cover = maximum(body, veil)
     with section("Heat: more in thick fuel, in folds and edge-on"):
-        heat = fold * 0.095 + (facing * (torn * -1.1 + 0.62) + (minimum(left, 0.75) * 0.45 + warmth))
+        heat = fold * 0.065 + (facing * (torn * -1.0 + 0.62) + (minimum(left, 0.75) * 0.45 + warmth))
         # Even the hottest sheet has an orange edge.
         return Burning(cover, minimum(heat, minimum(left, facing * 0.8) * 1.25 + 0.19))
+
+
+@group("Fire Radiance")
+def _radiance(heat: Float, brightness: Float, soot: Float) -> Float:
+    """Steep, so that little of the flame has the middling brightness that AgX turns to beige."""
+    # Rough surfaces find the core by chance, and would sparkle. The glint lamp stands in for it.
+    is_blurred = shading.light_path("Is Glossy Ray") > shading.light_path("Is Singular Ray")
+    most = is_blurred * (_MOST_REFLECTED - _MOST) + _MOST
+    # A sheer flame is no dimmer.
+    return (
+        minimum(heat**13 * 120 + (heat * heat * 1.45 + 0.28), most) * (saturate(soot * -3.4 + 1) * 1.2 + 1) * brightness
+    )
 
 
 def _body(c: FireControls, detail: str) -> dict[str, Any]:
@@ -105,12 +120,10 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         blue = burn.z * (1.05 - facing)
         alight = foot + blue
         heat = saturate(heat * (foot * 0.6 + 0.4))
-    with section("Light. Steep, so that little of it has the middling brightness that AgX turns to beige"):
-        # A sheer flame is no dimmer.
-        gain = c.brightness * (saturate(c.soot * -3.4 + 1) * 1.2 + 1)
-        strength = (heat**14 * 110 + (heat * heat * 1.45 + 0.28)) * gain * (foot / alight)
+    with section("Light"):
+        strength = _radiance(heat, c.brightness, c.soot) * (foot / alight)
         # Tips hide most, or a blue sky would turn them mauve.
-        opacity = saturate(along * (c.soot * 2.4) + (heat * 0.4 + (c.soot + 0.1)))
+        opacity = saturate(along * (c.soot * 2.4) + (heat * 0.25 + (c.soot + 0.05)))
         # Edge-on it fades, most at the tips, where it would leave hairs.
         alpha = cover * saturate(alight) * opacity * saturate(facing * 3.4 + (along * -0.7 - 0.15))
     with section("For the compositor"):
