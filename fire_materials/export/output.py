@@ -25,7 +25,7 @@ class Exported(NamedTuple):
 
 def file_stem(name: str) -> str:
     """Only letters, digits and underscores, so it is safe in a path, a shader and a scene on every system."""
-    stem = "_".join(re.findall(r"[^\W_]+", name.lower()))[:_LONGEST_NAME] or "fire"
+    stem = "_".join(re.findall(r"[^\W_]+", name.lower()))[:_LONGEST_NAME] or "effect"
     return f"{stem}_fire" if _DEVICES.fullmatch(stem) else stem
 
 

@@ -48,7 +48,9 @@ def places(roots: Geometry, flames: Geometry, height: Float, most: Scalar) -> Ge
     """One that wanders with the flames, so that shadows dance. A long fire has several, on its first roots."""
     spread = geo.vector_statistics(roots, geo.position())
     low, high = spread.output(Vector, "Min"), spread.output(Vector, "Max")
-    count = minimum(floor(length(high - low) / (height * _REACH)) + 1, most)
+    more = floor(length(high - low) / (height * _REACH))
+    # The first root is in the middle, and the next two are at the ends. Two lamps would be lopsided.
+    count = minimum(maximum(more, (more > 0) * 2) + 1, most)
     middle = geo.point(geo.mean(flames, geo.position()) * (1.0, 1.0, 0.0) + vector(z=high.z))
     # Raised toward the top of the target, which would otherwise enclose those that start low on it.
     raised = minimum(geo.position() + vector(z=height * 1.5), high)

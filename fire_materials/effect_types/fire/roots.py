@@ -1,6 +1,7 @@
 """Where the tongues start: a point for each, with the attributes below."""
 
 from math import tau
+from typing import NamedTuple
 
 from ...elements import following
 from ...graph import geometry as geo
@@ -97,6 +98,18 @@ def on_curves(source: Geometry, width: Float, height: Float, tongues: Float, see
     return geo.only_if(span > 0, _shaped(_points(count, sampled.output(Vector, "Position")), count, radius, outness))
 
 
+class Density(NamedTuple):
+    tongues: Float
+    radius: Float
+
+
+@group("Fire Root Density")
+def _density(area: Float, span: Float, natural: Float, tongues: Float, most: Float) -> Density:
+    """Fewer for its area on a large target, whose flames would merge into one flat mass. A long one has no gaps."""
+    count = minimum(_limited(maximum((area / (natural * natural)) ** 0.8 * 0.4, span / natural) * tongues), most)
+    return Density(count, minimum(maximum(sqrt(area / count) * 0.44, span / count * 1.25), natural * 2.5))
+
+
 @group("Fire Roots on a Surface")
 def on_surface(source: Geometry, vertex_group: String, width: Float, height: Float, tongues: Float) -> Geometry:
     """Roots at the first few anchors. Each anchor keeps its place on one triangle, however that moves."""
@@ -121,8 +134,8 @@ def on_surface(source: Geometry, vertex_group: String, width: Float, height: Flo
         anchors = geo.switch(is_named, anchors, geo.switch(fits, loose, held))
         area = fitted.x * geo.count(anchors) / fitted.z
         natural = minimum(_natural_radius(width, height), sqrt(area) * 0.2)
-        # Fewer for its area on a large target, whose flames overlap into one flat mass.
-        count = minimum(_limited((area / (natural * natural)) ** 0.8 * tongues * 0.42), geo.count(anchors))
+        span = length(geo.vector_statistics(anchors, geo.position()).output(Vector, "Range") * _FLAT)
+        count, radius = _density(area, span, natural, tongues, geo.count(anchors))
         anchors = geo.delete(anchors, geo.index() > count - 0.01)
     with section("On their triangles"):
         a, b, c = (geo.sample_index(mesh, geo.position(), at) for at in (corners.x, corners.y, corners.z))
@@ -134,7 +147,7 @@ def on_surface(source: Geometry, vertex_group: String, width: Float, height: Flo
     points = geo.switch(fits, loose, held)
     away = length((geo.position() - geo.mean(points, geo.position())) * _FLAT)
     outness = away / geo.statistics(points, away).output(Float, "Max")
-    return _shaped(points, count, minimum(sqrt(area / count) * 0.44, natural * 2.5), outness)
+    return _shaped(points, count, radius, outness)
 
 
 @group("Fire Tongue")
