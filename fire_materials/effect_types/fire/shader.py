@@ -79,16 +79,15 @@ class Burning(NamedTuple):
 def _burning(fuel: Float, warmth: Float, fold: Float, facing: Float, torn: Float, soot: Float) -> Burning:
     with section("Burn-out, which also eats into the outline. A sheet is sheer between its folds"):
         left = smoothstep(0.05, 0.7, facing, 0.0, 0.3) + fuel
-        body = smoothstep(0.09, 0.32, left) * saturate(
-            fold * 0.2 + (left * 0.6 + (facing * torn * -0.4 + (soot * 0.7 + 0.57)))
-        )
+        thickness = fold * 0.15 + (left * 0.6 + (facing * torn * -0.4 + (soot * 0.7 + 0.57)))
+        body = smoothstep(0.08, 0.42, left) * saturate(thickness)
         # Glowing gas fills the holes and lies round the edges.
-        veil = (left + 0.25) * (facing * facing) * (soot * soot * 0.6 + 0.3)
+        veil = (left + 0.25) * (facing * facing) * (soot * soot * 0.6 + 0.65)
         cover = maximum(body, veil)
     with section("Heat: more in thick fuel, in folds and edge-on"):
-        heat = fold * 0.065 + (facing * (torn * -1.0 + 0.62) + (minimum(left, 0.75) * 0.45 + warmth))
+        heat = fold * 0.05 + (facing * (torn * -0.82 + 0.62) + (minimum(left, 0.75) * 0.45 + warmth))
         # Even the hottest sheet has an orange edge.
-        return Burning(cover, minimum(heat, minimum(left, facing * 0.8) * 1.25 + 0.19))
+        return Burning(cover, minimum(heat, minimum(left, facing * 0.7) * 1.0 + 0.28))
 
 
 @group("Fire Radiance")
@@ -98,9 +97,8 @@ def _radiance(heat: Float, brightness: Float, soot: Float) -> Float:
     is_blurred = shading.light_path("Is Glossy Ray") > shading.light_path("Is Singular Ray")
     most = is_blurred * (_MOST_REFLECTED - _MOST) + _MOST
     # A sheer flame is no dimmer.
-    return (
-        minimum(heat**13 * 120 + (heat * heat * 1.45 + 0.28), most) * (saturate(soot * -3.4 + 1) * 1.2 + 1) * brightness
-    )
+    gain = (saturate(soot * -3.4 + 1) * 1.2 + 1) * brightness
+    return minimum(heat**11 * 45 + (heat * 0.85 + 0.42), most) * gain
 
 
 def _body(c: FireControls, detail: str) -> dict[str, Any]:
@@ -123,9 +121,9 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
     with section("Light"):
         strength = _radiance(heat, c.brightness, c.soot) * (foot / alight)
         # Tips hide most, or a blue sky would turn them mauve.
-        opacity = saturate(along * (c.soot * 2.4) + (heat * 0.25 + (c.soot + 0.05)))
+        opacity = saturate(along * (c.soot * 2.4) + (heat * 0.25 + (c.soot + 0.11)))
         # Edge-on it fades, most at the tips, where it would leave hairs.
-        alpha = cover * saturate(alight) * opacity * saturate(facing * 3.4 + (along * -0.7 - 0.15))
+        alpha = cover * saturate(alight) * opacity * saturate(facing * 2.4 + (along * -0.7 - 0.15))
     with section("For the compositor"):
         phase = signals.haze_phase(Clock.of(c))
         glowing = minimum(strength, 1.0) * (c.glow_strength * _GLOW)

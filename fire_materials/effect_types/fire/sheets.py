@@ -29,8 +29,8 @@ _OLDEST = (1.05, 1.1)
 _SMEAR = 0.75
 _GUST_RATES = (0.37, 0.93, 1.71)
 # Tiles to an eddy, across and up. The two rise at different speeds, so the pattern never merely scrolls.
-_BROAD_TILES, _FINE_TILES = (0.16, 0.05, 0.0), (0.23, 0.128, 0.0)
-_RISE_RATES = (-0.052, -0.146, 0.0)
+_BROAD_TILES, _FINE_TILES = (0.18, 0.048, 0.0), (0.34, 0.125, 0.0)
+_RISE_RATES = (-0.05, -0.143, 0.0)
 
 
 class Level(NamedTuple):
@@ -95,7 +95,7 @@ class Patterns(NamedTuple):
 def _patterns(cell: Vector, tongue: Vector, pulse: Vector, risen: Vector, eddy: Float, tearing: Float) -> Patterns:
     """Tatters are drawn out near the root, and keep their shape higher up."""
     along, own = cell.y, tongue.z
-    age, rip = along * tongue.y, tearing * smoothstep(0.0, 0.5, along, 0.15, 0.24)
+    age, rip = along * tongue.y, tearing * smoothstep(0.0, 0.5, along, 0.08, 0.24)
     pattern = vector(cell.x * tongue.x * 1.47 + pulse.z * 0.03, (age * 0.6 + 0.8) * age)
     broad = pattern * (_BROAD_TILES / eddy) + (own * (13.0, 29.0, 0.0) + vector(y=risen.x, z=(along + age) * 0.5))
     return Patterns(broad, pattern * (_FINE_TILES / eddy) + (own * (23.0, 7.0, 0.0) + vector(y=risen.y, z=rip)))
@@ -110,8 +110,8 @@ def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: F
         rim = is_border * 0.6 + (abs(side) ** 3 * 0.66 + smoothstep(0.76, 1.02, along, 0.07, 0.8))
         left = mix(remap(along, 0.72, 1.0, 0.4, -0.3), fuel * (life * 0.15 + 0.15) - rim, torn)
     with section("Heat: tall tongues make the core"):
-        core = (life * life * 0.6 - 0.2) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
-        heat = pulse.y * 0.07 + core + smoothstep(0.16, 0.9, along, 0.54, 0.49)
+        core = (life * life * 0.54 - 0.19) * smoothstep(-0.5, 0.25, fuel * 0.55 - along * 0.65)
+        heat = pulse.y * 0.07 + core + smoothstep(0.16, 0.9, along, 0.44, 0.38)
         # Half torn, it would be duller than either.
         heat = torn * (1 - torn) * 0.5 + mix((along * -1.9 + 1.9) * along - 0.375, heat, torn)
         blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
