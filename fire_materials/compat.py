@@ -11,6 +11,8 @@ MAJOR = bpy.app.version[0]
 IS_5 = MAJOR >= 5
 
 EEVEE = "BLENDER_EEVEE" if IS_5 else "BLENDER_EEVEE_NEXT"
+ENGINE_TARGETS = {"CYCLES": "Cycles", "EEVEE": "EEVEE"}
+"""What a Material Output can be for, and its label."""
 
 
 def enable_nodes(data: Any) -> NodeTree:

@@ -7,8 +7,8 @@ import tomllib
 import uuid
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -86,9 +86,18 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def draft_mark(path: Path) -> str:
-    """How the names of this file's drafts begin, so that those of a killed process can be found."""
-    return f".draft-{zlib.crc32(os.fsencode(path.name)):08x}"
+def draft_mark(name: str) -> str:
+    """How the names of a file's drafts begin, so that those of a killed process can be found."""
+    return f".draft-{zlib.crc32(os.fsencode(name)):08x}"
+
+
+def clear_drafts(folder: Path, names: Iterable[str]) -> None:
+    """Deletes what killed runs left in a folder, of their drafts for these names."""
+    marks = set(map(draft_mark, names))
+    with suppress(OSError):
+        for draft in list(folder.glob(".draft-*")):
+            if draft.name.rpartition("-")[0] in marks:
+                shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
 
 
 @contextmanager
@@ -97,7 +106,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
     A file that it replaces hands on its permissions.
     """
-    draft = path.with_name(f"{draft_mark(path)}-{os.getpid()}{path.suffix.lower()}")
+    draft = path.with_name(f"{draft_mark(path.name)}-{os.getpid()}{path.suffix.lower()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.touch()
@@ -107,6 +116,7 @@ def replacing(path: Path) -> Iterator[Path]:
             if path.is_file():
                 shutil.copymode(path, draft)
             draft.replace(path)
+            clear_drafts(path.parent, [path.name])
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
@@ -114,9 +124,12 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def draft_folder(parent: Path) -> Iterator[Path]:
-    """Lasts for the block. On Windows, files from a `TemporaryDirectory` would keep its owner-only access."""
-    folder = parent / f".draft-{uuid.uuid4().hex[:12]}"
+def draft_folder(parent: Path, name: str) -> Iterator[Path]:
+    """Lasts for the block, and counts as a draft for `name`.
+
+    On Windows, files from a `TemporaryDirectory` would keep its owner-only access.
+    """
+    folder = parent / f"{draft_mark(name)}-{uuid.uuid4().hex[:12]}"
     folder.mkdir()
     try:
         yield folder

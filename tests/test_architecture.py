@@ -10,7 +10,7 @@ import fire_materials as fm
 
 PACKAGE = studio.ROOT / "fire_materials"
 LEVELS = [
-    {"graph", "textures", "compat", "errors", "chatter"},
+    {"graph", "textures", "compat", "errors", "chatter", "working_space"},
     {"scene"},
     {"documents"},
     {"core"},

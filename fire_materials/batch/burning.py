@@ -14,11 +14,12 @@ from ..core.pictures import PictureType
 from ..core.request import Request
 from ..errors import FireMaterialsError
 from ..scene import compositor, current, footage, views
-from . import files, recipes, rendering
+from . import files, pixel_aspect, recipes, rendering
 from .sequences import Pattern
 
 SUFFIXES = (*rendering.PICTURE_FORMATS, *rendering.VIDEO_FORMATS)
 _AUDIO_CODECS = {".mp4": "AAC", ".webm": "OPUS"}
+_OPAQUE = (".mp4", ".jpg", ".jpeg")
 _SMALLEST = 4
 
 
@@ -35,8 +36,8 @@ class _Source(NamedTuple):
     frames: range
 
 
-def burn(given: Path, output: Path, request: Request, timing: Timing) -> None:
-    """Replaces the open file. Frames count from 1, or by a sequence's own numbers."""
+def burn(given: Path, output: Path, request: Request, timing: Timing) -> list[str]:
+    """Replaces the open file, and returns notes. Frames count from 1, or by a sequence's own numbers."""
     files.start_empty()
     scene = current.scene()
     source = _open(given)
@@ -67,11 +68,16 @@ def burn(given: Path, output: Path, request: Request, timing: Timing) -> None:
             raise FireMaterialsError("Give either an amount, or --first and --last.")
     elif len(frames) > 1 or (timing.first, timing.last) != (None, None):
         effect.animate(timing.first, timing.last)
-    _keep_picture(scene, source.image, suffix, transparent=effect.leaves_holes())
+    # Depth counts the bits of all channels.
+    has_alpha = effect.leaves_holes() or source.image.depth not in (8, 24, 48, 96)
+    _keep_picture(scene, source.image, suffix, has_alpha=has_alpha)
+    _keep_shape(scene, source)
     if pattern:
         rendering.write_frames(outputs)
     else:
-        rendering.write(output)
+        rendering.write(output, keep_alpha=has_alpha)
+    loses_alpha = has_alpha and suffix in _OPAQUE
+    return [f"A {suffix} file has no alpha, so what is transparent is black. Use .webm or .png."] * loses_alpha
 
 
 def _open(given: Path) -> _Source:
@@ -135,7 +141,14 @@ def _feed(scene: Scene, burn_node: Any, source: _Source) -> None:
     tree.links.new(node.outputs[0], burn_node.inputs[0])
 
 
-def _keep_picture(scene: Scene, image: Image, suffix: str, *, transparent: bool) -> None:
+def _keep_shape(scene: Scene, source: _Source) -> None:
+    across, up = source.image.resolution
+    is_movie = source.image.source == "MOVIE"
+    aspect = pixel_aspect.of_movie(source.paths[0]) if is_movie else up / across if across and up else 1.0
+    scene.render.pixel_aspect_x, scene.render.pixel_aspect_y = max(aspect, 1), max(1 / aspect, 1)
+
+
+def _keep_picture(scene: Scene, image: Image, suffix: str, *, has_alpha: bool) -> None:
     """Sets the scene so that a pixel goes out as it came in."""
     if min(compat.size_of(image)) < _SMALLEST:
         raise FireMaterialsError(f"The picture must be at least {_SMALLEST} pixels each way.")
@@ -152,6 +165,5 @@ def _keep_picture(scene: Scene, image: Image, suffix: str, *, transparent: bool)
     compat.set_file_format(settings, rendering.PICTURE_FORMATS[suffix])
     settings.quality = 95
     if settings.file_format != "JPEG":
-        # Depth counts the bits of all channels.
-        settings.color_mode = "RGBA" if transparent or image.depth not in (8, 24, 48, 96) else "RGB"
+        settings.color_mode = "RGBA" if has_alpha else "RGB"
         settings.color_depth = "32" if suffix == ".exr" else "16" if image.is_float else "8"

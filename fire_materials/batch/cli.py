@@ -121,8 +121,8 @@ def _burn(options: Namespace) -> None:
     request = Request.parse(pictures.main_type().type, settings.pop("preset", options.preset), settings)
     timing = burning.Timing(options.first, options.last, options.fps, options.seconds)
     with files.quiet():
-        burning.burn(options.input, options.output, request, timing)
-    print(f"Wrote {options.output}.")
+        notes = burning.burn(options.input, options.output, request, timing)
+    print(f"Wrote {options.output}.", *notes)
 
 
 def _shard(text: str) -> tuple[int, int]:

@@ -118,7 +118,7 @@ def _sheet(
 
     columns = sheets.columns(count, size)
     # The cells stay until the sheet is complete, which lets it resume.
-    folder = output.with_name(documents.draft_mark(output).replace("draft", "cells"))
+    folder = output.with_name(documents.draft_mark(output.name).replace("draft", "cells"))
     cells = [folder / f"{number}.png" for number in range(count)]
     each(cells)
     failed = {result.output for result in session.results if result.error}

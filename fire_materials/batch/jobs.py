@@ -5,7 +5,6 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -114,12 +113,8 @@ def run(jobs: list[Job], runner: Runner, *, silent: bool) -> Iterator[Result]:
 def _clear_drafts(jobs: list[Job]) -> None:
     """Those that a killed run left. Another shard's are spared."""
     paths = [path for job in jobs for path in (job.output, _receipt(job.output), *job.companions)]
-    marks = {(path.parent, documents.draft_mark(path)) for path in paths}
     for folder in {path.parent for path in paths}:
-        with suppress(OSError):
-            for draft in folder.glob(".draft-*"):
-                if (folder, draft.name.rpartition("-")[0]) in marks:
-                    draft.unlink()
+        documents.clear_drafts(folder, (path.name for path in paths if path.parent == folder))
 
 
 def outputs(pattern: Path, names: Iterable[str]) -> list[Path]:

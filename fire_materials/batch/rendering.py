@@ -114,9 +114,12 @@ def configure(scene: Scene, shot: Shot) -> None:
     views.use(scene, shot.view)
 
 
-def write(path: Path) -> None:
-    """Renders the current scene: one frame to a picture, or its frame range to a video."""
-    with documents.replacing(path) as draft, _rendered(path.suffix.lower(), numbered=False) as [result]:
+def write(path: Path, *, keep_alpha: bool = False) -> None:
+    """Renders the current scene: one frame to a picture, or its frame range to a video. WebM can `keep_alpha`."""
+    with (
+        documents.replacing(path) as draft,
+        _rendered(path.suffix.lower(), numbered=False, keep_alpha=keep_alpha) as [result],
+    ):
         shutil.copyfile(result, draft)
 
 
@@ -162,14 +165,14 @@ def write_frames(paths: list[Path]) -> None:
         results = stack.enter_context(_rendered(paths[0].suffix.lower(), numbered=True))
         if len(results) != len(paths):
             raise FireMaterialsError("The render stopped before its last frame.")
-        beside = stack.enter_context(documents.draft_folder(first.parent))
+        beside = stack.enter_context(documents.draft_folder(first.parent, paths[0].name))
         drafts = [Path(shutil.copyfile(result, beside / result.name)) for result in results]
         for draft, path in zip(drafts, [first, *paths[1:]], strict=True):
             draft.replace(path)
 
 
 @contextmanager
-def _rendered(suffix: str, *, numbered: bool) -> Iterator[list[Path]]:
+def _rendered(suffix: str, *, numbered: bool, keep_alpha: bool = False) -> Iterator[list[Path]]:
     render: Any = bpy.context.scene.render
     video = VIDEO_FORMATS.get(suffix)
     compat.set_file_format(render.image_settings, "FFMPEG" if video else PICTURE_FORMATS[suffix])
@@ -177,6 +180,7 @@ def _rendered(suffix: str, *, numbered: bool) -> Iterator[list[Path]]:
         check_video_size((render.resolution_x, render.resolution_y))
         render.ffmpeg.format, render.ffmpeg.codec = video
         render.ffmpeg.constant_rate_factor = "HIGH"
+        render.image_settings.color_mode = "RGBA" if keep_alpha and suffix == ".webm" else "RGB"
     # Blender reads # and {} in an output path as patterns, so it gets a plain name elsewhere.
     with TemporaryDirectory() as folder:
         render.filepath = str(Path(folder, f"render{'#' * 7 * numbered}{suffix}"))

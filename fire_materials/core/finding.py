@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bpy.types import Material, Object, Scene
 
 from ..scene import linking, stamps, wrapping
+from ..scene.wrapping.holders import slots_of
 from . import registry
 from .checks import FOR_ANY_EFFECT, Check
 from .contract import EffectType
@@ -26,7 +27,7 @@ def in_scene(scene: Scene) -> Iterator[EffectType]:
     looks: set[tuple[Material | None, ...]] = set()
     for candidate in scene.objects:
         # An effect in materials leaves no stamp on the objects, and is the same wherever they are.
-        look = tuple(slot.material for slot in candidate.material_slots) if has_layers else ()
+        look = tuple(slot.material for slot in slots_of(candidate)) if has_layers else ()
         if stamps.is_stamped(candidate) or (look and look not in looks):
             looks.add(look)
             for effect in on_object(candidate):

@@ -8,7 +8,7 @@ from bpy.types import FCurve
 from .. import documents
 from ..errors import FireMaterialsError, brief, slug, unknown
 from ..scene import animation
-from ..scene.slots import PropertySlot, RampSlot, Slot, change, plain
+from ..scene.slots import PropertySlot, RampSlot, Slot, change, plain, shown, stored
 from . import placement
 from .contract import EffectType
 
@@ -122,11 +122,11 @@ def _value_at(slot: Slot, curves: list[Any], frame: float) -> Any:
     def evaluated(value: Any, path: str | None = None) -> Any:
         keyed = {c.array_index: plain(c.evaluate(frame)) for c in curves if path in (None, c.data_path)}
         if isinstance(value, tuple):
-            return tuple(keyed.get(index, part) for index, part in enumerate(value))
+            return shown(tuple(keyed.get(index, part) for index, part in enumerate(value)))
         return type(value)(keyed.get(0, value))
 
     if not isinstance(slot, RampSlot):
-        return evaluated(slot.read())
+        return evaluated(stored(slot.read()))
     stops = tuple(
         tuple(evaluated(plain(getattr(stop, part)), stop.path_from_id(part)) for part in ("position", "color"))
         for stop in slot.node.color_ramp.elements

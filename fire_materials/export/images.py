@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 from bpy.types import Image
 
-from .. import compat
+from .. import compat, working_space
 from ..errors import FireMaterialsError
 from ..graph.sources import Texture, UserImage
 from ..scene import parts
@@ -24,16 +24,18 @@ def to_linear(coded: Pixels) -> Pixels:
 
 
 def pixels_of(image: Image) -> Pixels:
-    """As nodes see them: linear, and premultiplied unless they are data."""
+    """Linear Rec.709, and premultiplied unless they are data."""
     width, height = compat.size_of(image)
     if not 0 < min(width, height) <= max(width, height) <= LARGEST_INPUT:
         raise FireMaterialsError(f"The image {image.name!r} is missing, or over {LARGEST_INPUT} pixels on a side.")
     pixels = np.empty((height, width, 4), "f")
     image.pixels.foreach_get(pixels.ravel())
     if not image.is_float and not image.colorspace_settings.is_data:
-        if image.colorspace_settings.name == "sRGB":
+        if "srgb" in image.colorspace_settings.name.lower():
             pixels[..., :3] = to_linear(pixels[..., :3])
         pixels[..., :3] *= pixels[..., 3:]
+    elif not image.colorspace_settings.is_data:
+        working_space.pixels_from_scene(pixels)
     return pixels
 
 

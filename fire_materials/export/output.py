@@ -51,13 +51,13 @@ def together() -> Iterator[None]:
 
 
 @contextmanager
-def drafting(folder: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path]) -> Iterator[Path]:
+def drafting(folder: Path, stem: str, is_ours: Callable[[Path], bool], stale: Iterable[Path]) -> Iterator[Path]:
     """Yields an empty folder to write in. If the block ends well, its files move into `folder` and the stale go.
 
     Only a file that `is_ours` is replaced.
     """
     with nullcontext() if _waiting else together():
-        draft = _waiting[-1].enter_context(_draft(folder, stale))
+        draft = _waiting[-1].enter_context(_draft(folder, stem, stale))
         yield draft
         for target in _moves(draft, folder).values():
             if target.exists() and not (target.is_file() and is_ours(target)):
@@ -67,12 +67,18 @@ def drafting(folder: Path, is_ours: Callable[[Path], bool], stale: Iterable[Path
 
 
 @contextmanager
-def _draft(folder: Path, stale: Iterable[Path]) -> Iterator[Path]:
+def _draft(folder: Path, stem: str, stale: Iterable[Path]) -> Iterator[Path]:
     try:
-        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
-        with documents.draft_folder(nearest) as draft, documents.draft_folder(nearest) as earlier:
+        places = [place for place in (folder, *folder.absolute().parents) if place.exists()]
+        name = str((folder / stem).absolute())
+        with documents.draft_folder(places[0], name) as both:
+            draft, earlier = both / "new", both / "old"
+            draft.mkdir()
+            earlier.mkdir()
             yield draft
             _swap_in(_moves(draft, folder), stale, earlier)
+        for place in places:
+            documents.clear_drafts(place, [name])
     except OSError as error:
         raise FireMaterialsError(f"Cannot write to {folder}: {error.strerror}.") from error
 

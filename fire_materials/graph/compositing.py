@@ -5,7 +5,7 @@ from typing import NamedTuple
 from .. import compat
 from .external_inputs import doing
 from .groups import group
-from .maths import floor, fract, maximum, minimum, mix, mix_vector
+from .maths import floor, fract, length, maximum, minimum, mix, mix_vector, sqrt, vector
 from .sources import Sample
 from .values import Color, Float, Node, Scalar, Triple, Vector, native
 
@@ -25,6 +25,37 @@ def coordinates(image: Color) -> Coordinates:
 def size_of(image: Color) -> Vector:
     """In pixels."""
     return Vector(doing("size", native("CompositorNodeImageInfo", {0: image})), "Dimensions")
+
+
+class Framing(NamedTuple):
+    """Where a picture lies in the whole frame."""
+
+    size: Vector
+    """The whole frame's, in pixels."""
+    corner: Vector
+    extent: Vector
+    """Like the corner, as a share of the frame."""
+    pixel: Vector
+    """The shape of one."""
+
+
+def _render_setting(name: str) -> Float:
+    return Float(Node("setting", {}, path=f"render.{name}"))
+
+
+@group("Fire Render Region")
+def framing(size: Vector) -> Framing:
+    """A picture of just the render region's size is that region. Any other, as in the viewport, is a whole frame."""
+    names = ("resolution", "pixel_aspect", "border_min", "border_max")
+    resolution, aspect, low, high = (vector(*(_render_setting(f"{name}_{axis}") for axis in "xy")) for name in names)
+    whole = floor(resolution * _render_setting("resolution_percentage") / 100 + 0.005)
+    corner = floor(low * whole + 0.001)
+    is_region = (length((high - low) * whole - size) < 1.5) * _render_setting("use_border")
+    pixel = mix_vector(
+        (1.0, 1.0, 0.0), aspect / sqrt(aspect.x * aspect.y), maximum(is_region, length(whole - size) < 0.5)
+    )
+    whole = mix_vector(size, whole, is_region)
+    return Framing(whole, corner * is_region / whole, size / whole, pixel)
 
 
 def alpha_of(image: Color) -> Float:

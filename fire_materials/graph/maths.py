@@ -71,6 +71,11 @@ def mix_color(a: Triple, b: Triple, factor: Scalar) -> Color:
     return Color(Node("mix", {0: factor, 1: a, 2: b}, kind=Color))
 
 
+def paint(red: float, green: float, blue: float) -> Color:
+    """A constant colour for arithmetic. A bare tuple there is a vector, and would not follow the working space."""
+    return mix_color((red, green, blue), (red, green, blue), 0.0)
+
+
 def vector(x: Scalar = 0.0, y: Scalar = 0.0, z: Scalar = 0.0) -> Vector:
     return Vector(Node("combine", {0: x, 1: y, 2: z}))
 

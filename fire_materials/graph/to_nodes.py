@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from bpy.types import Image, NodeTree
 
-from .. import compat
+from .. import compat, working_space
 from . import compositing
 from .groups import Graph, Port, label_of
 from .layout import arrange
@@ -27,6 +27,8 @@ class Resources(Protocol):
 
     def image(self, image: Texture | UserImage) -> Image: ...
 
+    def follow_scene(self, socket: Any, path: str) -> None: ...
+
 
 def declare_interface(tree: NodeTree, graph: Graph) -> None:
     interface = tree.interface
@@ -42,7 +44,8 @@ def declare_interface(tree: NodeTree, graph: Graph) -> None:
 def _declare_input(interface: Any, port: Port, panel: Any) -> None:
     socket = interface.new_socket(port.label, socket_type=_socket_type(port.kind), parent=panel)
     for name, value in port.settings:
-        setattr(socket, name, value)
+        is_color = name == "default_value" and port.kind is Color
+        setattr(socket, name, working_space.to_scene(value) if is_color else value)
         if name in ("subtype", "dimensions"):
             # These change the socket's Python type, which decides how its default is set.
             socket = interface.items_tree[socket.index]
@@ -121,6 +124,7 @@ class TreeWriter:
             self.links.append((self._socket_of(value), socket))
         elif socket.type in ("VECTOR", "RGBA"):
             parts = value if isinstance(value, tuple) else (value,) * 3
+            parts = working_space.to_scene(parts) if socket.type == "RGBA" else parts
             socket.default_value = (*parts, 1.0)[: len(socket.default_value)]
         elif socket.default_value != value:
             socket.default_value = value
@@ -220,6 +224,11 @@ class TreeWriter:
             if compat.SHADERS_HAVE_SCENE_TIME:
                 socket = self._where_read(fps, socket, from_scene_time(), "Frames per Second")
         return lambda _: socket
+
+    def _write_setting(self, node: Node, path: str) -> Callable[[Key], Any]:
+        made = self._add("ShaderNodeValue", {}, label=label_of(path.rpartition(".")[2]))
+        self.resources.follow_scene(made.outputs[0], path)
+        return made.outputs.__getitem__
 
     def _math(self, operation: str, *parts: Any) -> Any:
         made = self._add("ShaderNodeMath", {}, operation=operation)

@@ -13,6 +13,7 @@ RGBA: TypeAlias = tuple[float, ...]
 
 INTERPOLATIONS = ("constant", "linear", "ease", "cardinal", "b_spline")
 MOST_STOPS = 32
+_PUREST = 0.65
 KELVIN_RANGE = (1000, 20_000)
 # From a flame's tips to its core, as shares of the core's temperature.
 _COOLING = (0.42, 0.53, 0.68, 0.85, 1.0)
@@ -29,8 +30,14 @@ def _is_sequence(value: Any) -> bool:
     return hasattr(value, "__len__") and not isinstance(value, str | Mapping | set)
 
 
-def _within(value: Any, high: float) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and 0 <= value <= high  # type: ignore[operator]
+def _within(value: Any, high: float, low: float = 0) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and low <= value <= high  # type: ignore[operator]
+
+
+def _is_color(parts: Any) -> bool:
+    """The purest colours of a wider working space have a negative part in Rec.709."""
+    is_numbers = all(_within(part, 100, -100) for part in parts)
+    return is_numbers and min(parts[:3]) >= -_PUREST * max(parts[:3]) and min(parts[3:], default=0) >= 0
 
 
 def _linear(code: float) -> float:
@@ -38,12 +45,12 @@ def _linear(code: float) -> float:
 
 
 def parse_color(value: Any, name: str) -> RGBA:
-    """Three or four linear numbers, or an sRGB hex code."""
+    """Three or four linear Rec.709 numbers, or an sRGB hex code."""
     parts = value
     if isinstance(value, str) and (found := re.fullmatch(r"\s*#?((?:[0-9a-fA-F]{2}){3,4})\s*", value)):
         codes = [byte / 255 for byte in bytes.fromhex(found[1])]
         parts = [*map(_linear, codes[:3]), *codes[3:]]
-    if not (_is_sequence(parts) and len(parts) in (3, 4) and all(_within(part, 100) for part in parts)):
+    if not (_is_sequence(parts) and len(parts) in (3, 4) and _is_color(parts)):
         raise FireMaterialsError(
             f'{name} needs a colour such as "#ff8000", or 3 or 4 numbers from 0 to 100, not {brief(value)}.'
         )

@@ -13,14 +13,14 @@ from typing import Any
 import bpy
 from bpy.types import NodeTree
 
+from .. import compat
 from .slots import plain
 
 _NOT_THE_LOOK = {"rna_type", "node_tree", "animation_data", "preview", "paint_active_slot", "texture_paint_images"}
 _NOT_THE_LOOK |= {"texture_paint_slots", "is_active_output", "use_nodes"}
-_OUTPUTS = ("NodeGroupOutput", "ShaderNodeOutputMaterial")
 # Ramps are controls, and the rest only says which frame of an image is shown.
 _NOT_THE_MATHS = {"color_ramp", "image_user", "layer", "view", "use_cyclic", "use_auto_refresh"}
-_NOT_THE_MATHS |= {"frame_duration", "frame_start", "frame_offset", "interface"}
+_NOT_THE_MATHS |= {"frame_duration", "frame_start", "frame_offset", "interface", "target"}
 _fields_by_type: dict[str, list[tuple[str, str]]] = {}
 
 
@@ -56,6 +56,13 @@ def settings_of(owner: Any, ignored: Collection[str] = ()) -> dict[str, object]:
     }
 
 
+def _outputs(tree: Any) -> list[Any]:
+    """Those that bear on a render."""
+    if tree.type == "SHADER" and tree.is_embedded_data:
+        return list(filter(None, map(tree.get_output_node, compat.ENGINE_TARGETS)))
+    return [node for node in tree.nodes if node.type in ("GROUP_OUTPUT", "OUTPUT_MATERIAL")]
+
+
 class Results:
     """Gives the same number to nodes that work out the same thing. Names, places and loose nodes do not count."""
 
@@ -67,7 +74,7 @@ class Results:
     def of_tree(self, tree: NodeTree, *, top: bool = False) -> object:
         if tree not in self.trees:
             links = {link.to_socket: link for link in tree.links if not link.is_muted}
-            outputs = [node for node in tree.nodes if node.bl_idname in _OUTPUTS]
+            outputs = _outputs(tree)
             known: dict[Any, int] = {}
             is_animated = not top and tree.animation_data is not None
             self.trees[tree] = is_animated, *(self._of_node(node, links, known, top) for node in outputs)

@@ -42,7 +42,7 @@ def add(item: Object, name: str, tree: NodeTree) -> NodesModifier | None:
 def set_group(modifier: NodesModifier, tree: NodeTree | None) -> None:
     """Inputs that both groups have keep their values."""
     if modifier.node_group != tree:
-        values = [(slot, slot.read()) for slot in _inputs(modifier)]
+        values = [(slot, slot.read()) for slot in inputs(modifier)]
         on_failure(partial(_write_back, values))
         assign(modifier, "node_group", tree)
 
@@ -54,7 +54,7 @@ def _write_back(values: list[tuple[InputSlot, Any]]) -> None:
 
 def remove(modifier: NodesModifier) -> None:
     """It stops working at once, and goes when the transaction succeeds."""
-    for slot in _inputs(modifier):
+    for slot in inputs(modifier):
         if isinstance(slot.read(), ID):
             change(slot, None)
     set_group(modifier, None)
@@ -68,13 +68,13 @@ def _rename(modifier: NodesModifier, name: str) -> None:
 
 def _delete(modifier: NodesModifier) -> None:
     # Blender 5.2 goes on counting a removed modifier as a user of its inputs.
-    for slot in _inputs(modifier):
+    for slot in inputs(modifier):
         if isinstance(slot.read(), ID):
             slot.write(None)
     modifier.id_data.modifiers.remove(modifier)
 
 
-def _inputs(modifier: NodesModifier) -> Iterator[InputSlot]:
+def inputs(modifier: NodesModifier) -> Iterator[InputSlot]:
     items: Any = modifier.node_group.interface.items_tree if modifier.node_group else ()
     for item in items:
         if item.item_type == "SOCKET" and item.in_out == "INPUT" and hasattr(item, "default_value"):

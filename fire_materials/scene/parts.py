@@ -7,18 +7,19 @@ from typing import Any, cast
 import bpy
 from bpy.types import Image, Material, Mesh, NodeTree, Object
 
-from .. import compat
+from .. import compat, working_space
 from ..errors import FireMaterialsError
 from ..graph.groups import Graph
 from ..graph.sources import Texture, UserImage
 from ..graph.to_nodes import REVISION, TreeWriter, declare_interface
 from ..textures import Pixels
-from . import fingerprints, stamps
+from . import drivers, fingerprints, stamps
 from .stamps import Field, Record
 from .transaction import D, created, on_success
 
 # Users come before what they use, so that one pass frees most of a chain.
 _COLLECTIONS = ("objects", "lights", "lightprobes", "meshes", "materials", "node_groups", "images")
+_OUTPUT_LABELS = compat.ENGINE_TARGETS | {"ALL": "For Exporters"}
 
 
 class Part(Record):
@@ -135,7 +136,9 @@ def load_image(path: Path, *, is_data: bool) -> Image:
 
 
 def key_of(graph: Graph, tree_type: str) -> str:
-    return f"{tree_type} {graph!r} {REVISION}"
+    """The colours in a group are those of one working space."""
+    space = "" if working_space.is_rec709() else f" {working_space.to_scene((1, 0, 0))[0]:.3f}"
+    return f"{tree_type} {graph!r} {REVISION}{space}"
 
 
 class Builder:
@@ -170,6 +173,9 @@ class Builder:
             return self.images[image.control]
         return shared(bpy.data.images, image.name, image.name, lambda name: new_image(name, image.generate()))
 
+    def follow_scene(self, socket: Any, path: str) -> None:
+        drivers.drive(socket, "default_value", "value", {"value": drivers.Source(None, path)})
+
     def material(self, graph: Graph, name: str) -> Material:
         """A new material. The graph's outputs are named after the Material Output's sockets."""
         material = part(bpy.data.materials.new(name))
@@ -196,6 +202,26 @@ def unlit(material: Material, *, two_sided: bool = False) -> Material:
     if hasattr(material, "cycles"):
         material.cycles.emission_sampling = "NONE"
     return material
+
+
+def spare_exporters(material: Material, color: tuple[float, ...]) -> None:
+    """Gives each engine an output of its own, and leaves a plain glow on the active one.
+
+    The glTF exporter follows every path back from an emission, which in a fire's nodes takes hours.
+    """
+    tree: Any = material.node_tree
+    outputs = [node for node in tree.nodes if node.type == "OUTPUT_MATERIAL"]
+    if len(outputs) != 1 or [socket.name for socket in outputs[0].inputs if socket.is_linked] != ["Surface"]:
+        return
+    shader, (left, top) = outputs[0].inputs[0].links[0].from_socket, outputs[0].location
+    outputs += [tree.nodes.new("ShaderNodeOutputMaterial") for _ in range(2)]
+    glow = tree.nodes.new("ShaderNodeEmission")
+    glow.inputs[0].default_value, glow.location, glow.select = (*color[:3], 1), (left, top - 340), False
+    places = ((left, top), (left, top - 170), (left + 180, top - 340))
+    for node, (target, label), place in zip(outputs, _OUTPUT_LABELS.items(), places, strict=True):
+        node.target, node.label, node.location, node.select = target, label, place, False
+        tree.links.new(glow.outputs[0] if target == "ALL" else shader, node.inputs[0])
+    outputs[-1].is_active_output = True
 
 
 def user_image(tree: NodeTree | None, control: str) -> Image | None:

@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 from bpy.types import ID, NodesModifier
 
-from .. import compat
+from .. import compat, working_space
 from . import linking
 from .drivers import Source
 from .transaction import on_failure
@@ -34,6 +34,16 @@ def plain(value: Any) -> Any:
     if isinstance(value, str) or not hasattr(value, "__len__"):
         return value
     return tuple(plain(item) for item in value)
+
+
+def shown(value: Any) -> Any:
+    """A value in the file as controls give it. Four numbers are a colour."""
+    return working_space.from_scene(value) if isinstance(value, tuple) and len(value) == 4 else value
+
+
+def stored(value: Any) -> Any:
+    """The reverse of `shown`."""
+    return working_space.to_scene(value) if isinstance(value, tuple) and len(value) == 4 else value
 
 
 def change(slot: Slot, value: Any) -> None:
@@ -69,10 +79,11 @@ class PropertySlot:
         return [self.owner.path_from_id() + self.path if self.custom_name else self.owner.path_from_id(self.path)]
 
     def read(self) -> Any:
-        return plain(self.owner.get(self.custom_name) if self.custom_name else getattr(self.owner, self.path))
+        return shown(plain(self.owner.get(self.custom_name) if self.custom_name else getattr(self.owner, self.path)))
 
     def write(self, value: Any) -> None:
         _require_saved(self.owner, self.path)
+        value = stored(value)
         if not self.custom_name:
             setattr(self.owner, self.path, value)
         elif isinstance(value, tuple):
@@ -138,7 +149,7 @@ class RampSlot:
 
     def read(self) -> dict[str, Any]:
         ramp = self.node.color_ramp
-        stops = tuple((plain(stop.position), plain(stop.color)) for stop in ramp.elements)
+        stops = tuple((plain(stop.position), shown(plain(stop.color))) for stop in ramp.elements)
         return {"interpolation": ramp.interpolation.lower(), "stops": stops}
 
     def write(self, value: dict[str, Any]) -> None:
@@ -149,7 +160,7 @@ class RampSlot:
             ramp.elements.remove(ramp.elements[-1])
         for index, (position, color) in enumerate(value["stops"]):
             stop = ramp.elements.new(position) if index else ramp.elements[0]
-            stop.color = color
+            stop.color = stored(color)
             stop.position = position
 
     def keyframe(self, frame: float) -> None:

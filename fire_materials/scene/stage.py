@@ -8,7 +8,7 @@ import bpy
 from bpy.types import Material, Object, Scene
 from mathutils import Euler, Vector
 
-from .. import compat
+from .. import compat, working_space
 from ..graph import shading
 from ..graph.groups import Graph
 from ..graph.maths import smoothstep
@@ -32,7 +32,9 @@ class Stage:
 
     def set_sky(self, color: tuple[float, float, float]) -> None:
         nodes = compat.enable_nodes(self.scene.world).nodes
-        next(node for node in nodes if node.type == "BACKGROUND").inputs[0].default_value = (*color, 1)  # type: ignore[attr-defined]
+        next(node for node in nodes if node.type == "BACKGROUND").inputs[0].default_value = working_space.to_scene(
+            (*color, 1)
+        )  # type: ignore[attr-defined]
 
     def add_object(self, name: str, data: Any) -> Object:
         made = bpy.data.objects.new(name, data)
@@ -100,6 +102,6 @@ def _floor(_: object) -> dict[str, Shader]:
 def plain_material(name: str, color: tuple[float, float, float], roughness: float) -> Material:
     material = bpy.data.materials.new(name)
     shader = next(node for node in compat.enable_nodes(material).nodes if node.type == "BSDF_PRINCIPLED")
-    shader.inputs["Base Color"].default_value = (*color, 1)  # type: ignore[attr-defined]
+    shader.inputs["Base Color"].default_value = working_space.to_scene((*color, 1))  # type: ignore[attr-defined]
     shader.inputs["Roughness"].default_value = roughness  # type: ignore[attr-defined]
     return material

@@ -87,7 +87,8 @@ def _constant_colour() -> None:
     """The standard sheets with no shader to speak of: what their overdraw alone costs."""
     material = fm.add("fire").material
     tree = material.node_tree
-    tree.nodes.remove(next(node for node in tree.nodes if node.type == "OUTPUT_MATERIAL"))
+    for node in [node for node in tree.nodes if node.type == "OUTPUT_MATERIAL"]:
+        tree.nodes.remove(node)
     kinds = ("BsdfTransparent", "Emission", "MixShader", "OutputMaterial")
     clear, glow, mixed, output = (tree.nodes.new(f"ShaderNode{kind}") for kind in kinds)
     mixed.inputs[0].default_value = 0.3

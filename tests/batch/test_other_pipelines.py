@@ -11,7 +11,7 @@ import studio
 
 import fire_materials as fm
 from fire_materials import export
-from fire_materials.batch import cli, files
+from fire_materials.batch import cli, files, pixel_aspect, rendering
 from fire_materials.export import images
 
 
@@ -73,3 +73,79 @@ def test_render_and_burn_work_under_an_aces_configuration(tmp_path, monkeypatch)
     assert result.returncode == 0, result.stderr
     assert studio.read(tmp_path / "fire.png")[..., 0].max() > 0.8
     assert studio.difference(studio.read(tmp_path / "out.png"), picture) < 2 / 255
+
+
+def movie(path, aspect, alpha=1.0):
+    """Three grey frames, written by Blender."""
+    scene = bpy.context.scene
+    studio.camera()
+    studio.sky((0.5, 0.5, 0.5))
+    rendering.configure(scene, rendering.Shot("cycles", (32, 16), 1))
+    scene.frame_end, scene.render.film_transparent = 3, alpha == 0
+    scene.render.pixel_aspect_x, scene.render.pixel_aspect_y = aspect
+    rendering.write(path, keep_alpha=True)
+    return str(path)
+
+
+@pytest.mark.parametrize("aspect", [(1, 1), (2, 1), (10, 11)])
+@pytest.mark.parametrize(("given", "made"), [("a.mp4", "b.webm"), ("a.webm", "b.mp4")])
+def test_burn_keeps_a_movies_pixel_aspect(aspect, given, made, tmp_path):
+    assert cli.main(["burn", movie(tmp_path / given, aspect), "-o", str(tmp_path / made)]) == 0
+    for name in (given, made):
+        assert pixel_aspect.of_movie(tmp_path / name) == pytest.approx(aspect[0] / aspect[1], rel=0.02)
+
+
+def test_burn_keeps_a_stills_pixel_aspect(tmp_path):
+    assert cli.main(["burn", movie(tmp_path / "a.png", (2, 1)), "-o", str(tmp_path / "b.png")]) == 0
+    header = (tmp_path / "b.png").read_bytes().partition(b"pHYs")[2]
+    assert int.from_bytes(header[4:8]) / int.from_bytes(header[:4]) == pytest.approx(2, rel=0.01)
+
+
+@pytest.mark.parametrize("cut", [0, 5, 40, 300])
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_a_movie_that_is_cut_short_has_some_pixel_aspect(name, cut, tmp_path):
+    path = Path(movie(tmp_path / name, (2, 1)))
+    path.write_bytes(path.read_bytes()[:cut])
+    assert pixel_aspect.of_movie(path) in (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("alpha", "options"), [(0, ["--set", "amount=0"]), (1, ["--set", "amount=1", "--set", "transparent=on"])]
+)
+def test_burn_keeps_alpha_in_webm_and_says_that_mp4_has_none(alpha, options, tmp_path, capfd):
+    given = movie(tmp_path / "a.webm", (1, 1), alpha)
+    assert cli.main(["burn", given, "-o", str(tmp_path / "b.webm"), *options]) == 0
+    assert "alpha" not in capfd.readouterr().out.replace(str(tmp_path), "")
+    assert max(bpy.data.images.load(str(tmp_path / "b.webm")).pixels[:][3::4]) < 0.02
+    assert cli.main(["burn", given, "-o", str(tmp_path / "b.mp4"), *options]) == 0
+    assert "has no alpha" in capfd.readouterr().out
+
+
+KILLED = """
+import os, pathlib, sys
+from fire_materials.batch.cli import main
+pathlib.Path.replace = lambda *_: os._exit(9)
+main(sys.argv[1:])
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "command",
+    [
+        "export toon_fire --as godot -o out/deep",
+        "burn in.png -o out.png",
+        "burn in.png -o out_##.png --seconds 0.1",
+        "build fire.toml -o out.blend",
+    ],
+)
+def test_the_next_run_clears_the_drafts_of_a_killed_one(command, tmp_path, monkeypatch):
+    images.save(np.ones((8, 8, 4)), tmp_path / "in.png")
+    (tmp_path / "fire.toml").write_text('[[effect]]\ntype = "toon_fire"\n')
+    other = tmp_path / ".draft-00000000-1.png"
+    other.touch()
+    assert studio.python("-c", KILLED, *command.split(), cwd=tmp_path).returncode == 9
+    assert len(list(tmp_path.rglob(".draft-*"))) > 1
+    monkeypatch.chdir(tmp_path)
+    assert cli.main(command.split()) == 0
+    assert list(tmp_path.rglob(".draft-*")) == [other]

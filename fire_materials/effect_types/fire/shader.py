@@ -7,7 +7,7 @@ from ...elements.clock import Clock
 from ...elements.fires import signals
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import dot, maximum, minimum, mix, saturate, smoothstep, snap
+from ...graph.maths import dot, maximum, minimum, mix, paint, saturate, smoothstep, snap
 from ...graph.sources import Texture, sample
 from ...graph.values import Color, Float, Vector, section
 from ...textures import Pixels
@@ -128,7 +128,7 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         phase = signals.haze_phase(Clock.of(c))
         glowing = minimum(strength, 1.0) * (c.glow_strength * _GLOW)
         haze, glow = signals.of(alpha, phase, c.haze_strength * _HAZE, glowing, both_sides=True)
-    ink = Color((blue / alight * _BLUE).node)
+    ink = Color((paint(*_BLUE) * (blue / alight)).node)
     return {"Heat": heat, "Strength": strength, "Ink": ink, "Alpha": alpha, "Haze": haze, "Glow": glow}
 
 

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 from bpy.types import Image
 
-from ... import compat
+from ... import compat, working_space
 from ...errors import FireMaterialsError
 from ...scene import parts
 from ...textures import cut_outs, fields, png
@@ -80,7 +80,7 @@ def of_image(image: Image) -> Maps:
     has_color = bool(has_alpha and np.ptp(rgb[solid]) > 0.02)
     color = fields.spread(rgb * solid[..., None], solid) if has_color else np.ones_like(rgb)
     if image.is_float and not image.colorspace_settings.is_data:
-        color = fields.srgb(color)
+        color = fields.srgb(working_space.pixels_from_scene(color))
     cut_out = cut_outs.from_image(field, color)
     return Maps(Images(*(_pack_map(cut_out, role, image.name) for role in Images._fields)), has_color)
 

@@ -10,6 +10,7 @@ import bpy
 import numpy as np
 from bpy.types import Mesh, Object
 
+from ... import working_space
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
 from ...graph.sources import UserImage, sample
@@ -83,7 +84,9 @@ def _convert(stack: Any, images: material.Images, gap: float, name: str) -> Mesh
     mesh.polygons.foreach_set("material_index", numbers.astype("i"))
     tint, finish = tuple(at_corners(geometry.COLOR)[0].clip(0, 1)), tuple(at_corners(geometry.FINISH)[0])
     for role in (_ROLES[number] for number in present):
-        made = material.build(_graph(role, cutoff, tint, finish), images, f"{name} {role.title()}")
+        made = material.build(
+            _graph(role, cutoff, working_space.from_scene(tint), finish), images, f"{name} {role.title()}"
+        )
         made.use_backface_culling = True
         made.diffuse_color = (*tint, 1)  # type: ignore[assignment]
         stamps.erase(made)

@@ -11,9 +11,9 @@ from ...graph import shading
 from ...graph.groups import Graph, Port, group, label_of
 from ...graph.maths import length, mix, mix_color, remap, smoothstep, vector
 from ...graph.values import Color, Float, Vector, native, section
-from ...scene import drivers
+from ...scene import drivers, notes, parts
 from ...scene.transaction import assign
-from ...scene.wrapping import Layer, LayerKind, layer_groups, ports
+from ...scene.wrapping import Layer, LayerKind, NoSurfaceError, layer_groups, ports
 from .controls import TIMELINE, OverlayControls, caught, level
 
 KIND = LayerKind("char", place=10)
@@ -89,9 +89,15 @@ def _followed(layer: Layer) -> set[Material]:
     return {target.id for target in drivers.targets(layer.tree) if target.id_type == "MATERIAL"}
 
 
-def add(objects: list[Object], name: str, vertex_group: str) -> Layer:
+def add(objects: list[Object], name: str, vertex_group: str) -> Layer | None:
+    """None where nothing can char, which need not stop it burning."""
     layer = Layer.create(KIND, f"{name} Char", _graph(vertex_group))
-    layer.wrap(objects)
+    try:
+        layer.wrap(objects)
+    except NoSurfaceError as error:
+        notes.tell(f"It burns without char. {error}")
+        parts.sweep()
+        return None
     return layer
 
 

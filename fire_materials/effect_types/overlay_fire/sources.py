@@ -14,12 +14,16 @@ def among(target: Sequence[Object]) -> list[Object]:
     """Those that have a surface."""
     if not target:
         raise FireMaterialsError("overlay_fire needs a target: an object, a collection or a list of objects.")
-    found = [item for item in target if item.type in WITH_GEOMETRY and not Carrier(item).type]
+    found = [item for item in target if (item.type in WITH_GEOMETRY or _is_instance(item)) and not Carrier(item).type]
     if not found:
         raise FireMaterialsError(
             f"{target[0].name!r} has no surface to burn. Choose a mesh, curve or text, or its parent."
         )
     return found
+
+
+def _is_instance(item: Object) -> bool:
+    return item.instance_type == "COLLECTION" and item.instance_collection is not None
 
 
 def size_of_hidden(sources: Sequence[Object]) -> float:

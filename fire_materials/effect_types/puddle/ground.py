@@ -8,9 +8,9 @@ from bpy.types import Material, NodeTree
 
 from ...graph import shading
 from ...graph.groups import Graph, Port, group
-from ...graph.maths import mix, mix_vector, normalize, remap, smoothstep, vector
+from ...graph.maths import mix, mix_color, normalize, remap, smoothstep, vector
 from ...graph.sources import UserImage, sample
-from ...graph.values import Color, Float, Shader, Vector, native, section
+from ...graph.values import Float, Shader, Vector, native, section
 from ...scene import parts
 from .controls import GROUND, PuddleControls
 from .images import MUD, NOISE
@@ -68,10 +68,10 @@ def _mud() -> Graph:
             normal = _tilted(large.color * -0.24 + small.color * -0.17)
         with section("Colour"):
             stone = large.color.z * 0.6 + small.color.z * 0.4
-            earth = mix_vector((0.05, 0.027, 0.013), (0.2, 0.12, 0.06), patches * 0.14 + height)
-            color = mix_vector(earth, (0.23, 0.2, 0.16), stone)
+            earth = mix_color((0.05, 0.027, 0.013), (0.2, 0.12, 0.06), patches * 0.14 + height)
+            color = mix_color(earth, (0.23, 0.2, 0.16), stone)
         return {
-            "Color": Color(color.node),
+            "Color": color,
             "Roughness": mix(1.0, 0.65, stone),
             "Normal": normal,
             "Height": height,

@@ -14,7 +14,7 @@ from .depth import water_depth
 from .weather import water_normal
 
 _CHANNELS = (
-    "shader", "color", "metallic", "normal", "emission_color", "emission_strength", "alpha", "plain",
+    "shader", "color", "metallic", "normal", "emission_color", "emission_strength", "alpha", "plain", "clear",
     "displacement", "height", "occlusion",
 )  # fmt: skip
 _UP = (0.0, 0.0, 1.0)
@@ -30,10 +30,10 @@ class Soaked(NamedTuple):
 
 
 @group("Puddle Soaked Ground")
-def _soaked(color: Color, matte: Float, darkening: Float) -> Soaked:
-    """Matte ground is redrawn darker and richer. Metal, glass and toon shading can only be dimmed."""
+def _soaked(color: Color, matte: Float, clear: Float, darkening: Float) -> Soaked:
+    """Matte ground is redrawn darker and richer. Metal and toon shading can only be dimmed, and glass stays clear."""
     richer = color * mix_vector((1.0, 1.0, 1.0), normalize(color) * 0.2, darkening * 0.97)
-    return Soaked(Color((richer * matte).node), mix(darkening * 0.7, 1.0, matte))
+    return Soaked(Color((richer * matte).node), mix(darkening * 0.7, 1.0, matte) * (1 - clear))
 
 
 @group("Puddle Mirror")
@@ -79,7 +79,8 @@ def _layer(c: PuddleControls, given: dict[str, Any], metre: float) -> dict[str, 
         shore = smoothstep(c.rim * -0.3 - 0.001, c.rim * -0.1, depth) * saturate(c.water_level * 12)
         damp = maximum(shore, c.wetness * exposed) * given["alpha"]
         sheen = maximum(shore * 0.45, c.wetness)
-        soaked, cover = _soaked(given["color"], given["plain"] * (1 - given["metallic"]), c.darkening)
+        matte = given["plain"] * (1 - given["metallic"])
+        soaked, cover = _soaked(given["color"], matte, given["clear"], c.darkening)
         land = _land(given["shader"], soaked, cover, given["normal"], damp, sheen)
     with section("Rain and wind"):
         level = water_normal(c, clock, depth)

@@ -115,15 +115,17 @@ def _fire(
         return with_alpha(light * brightness, cover * saturate(brightness))
 
 
-def _burn(c: BurnControls, given: Mapping[str, Any]) -> dict[str, Any]:
+def _burn(c: BurnControls, given: Mapping[str, Any], *, in_blender: bool) -> dict[str, Any]:
     picture = given["image"]
     with section("Frame and time"):
-        size = compositing.size_of(picture)
+        size, uv = compositing.size_of(picture), compositing.coordinates(picture).normalized
+        built_in = whole_image(DISSOLVE)
+        grid = grid_in_picture = compositing.coordinates(built_in).normalized
+        if in_blender:
+            whole, corner, extent, shape = compositing.framing(size)
+            size, uv, grid_in_picture = whole * shape, uv * extent + corner, (grid - corner) / extent
         pixel = 1 / sqrt(size.x * size.y)
         frame = size * pixel
-        uv = compositing.coordinates(picture).normalized
-        built_in = whole_image(DISSOLVE)
-        grid = compositing.coordinates(built_in).normalized
         clock = Clock.of(c)
         setting = _Setting.of(c, given, clock, frame, grid, built_in)
     with section("The front, on a small copy"):
@@ -142,7 +144,7 @@ def _burn(c: BurnControls, given: Mapping[str, Any]) -> dict[str, Any]:
         return outputs | {"Fire": with_alpha((0.0, 0.0, 0.0), 0.0)}
     with section("Paper"):
         drift = clock.cycles((0.043, -0.071, 0.0), clock.seeded, least=0.0)
-        solid = read(picture, grid, extension="Extend", smooth=False).alpha
+        solid = read(picture, grid_in_picture, extension="Extend", smooth=False).alpha
         air = fire.air(grid, frame, (level - small) / slope, solid, c.lean, c.flames, c.coverage, drift)
         alpha = alpha_of(picture)
         nearby = read(air, uv, extension="Extend")
@@ -167,10 +169,14 @@ def _burn(c: BurnControls, given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @cache
-def _front(options: Options) -> Graph:
+def _front(options: Options, in_blender: bool) -> Graph:
     own = [Port(f"own_{name}", label_of(f"own_{name}"), Color) for name in IMAGES if name not in _RAMP_IMAGES]
     ports = [*_LINKS, *own, *BurnControls.ports("")]
-    return Graph("Burn Controls", DESCRIPTION, ports, lambda live: _burn(BurnControls(live | dict(options)), live))
+
+    def body(live: dict[str, Any]) -> dict[str, Any]:
+        return _burn(BurnControls(live | dict(options)), live, in_blender=in_blender)
+
+    return Graph("Burn Controls", DESCRIPTION, ports, body)
 
 
 @cache
@@ -202,10 +208,13 @@ def _finish(own_tint: bool, own_remains: bool) -> Graph:
     return Graph("Burn Finish", "Lays the ramps, the background and the fire on the paper", ports, body)
 
 
-def groups(values: Mapping[str, Any]) -> tuple[Graph, Graph]:
-    """The groups before and after the ramps. Their sockets are the same for all options."""
+def groups(values: Mapping[str, Any], *, in_blender: bool = True) -> tuple[Graph, Graph]:
+    """The groups before and after the ramps. Their sockets are the same for all options.
+
+    A game has no render region or pixel aspect.
+    """
     options = tuple(item for item in BurnControls.recorded_options(values, "") if item[0] not in _RAMP_IMAGES)
-    return _front(options), _finish(*(values[name] is not None for name in _RAMP_IMAGES))
+    return _front(options, in_blender), _finish(*(values[name] is not None for name in _RAMP_IMAGES))
 
 
 @cache

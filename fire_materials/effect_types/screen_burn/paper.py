@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ...elements.burn_edge import burn_front
 from ...graph.groups import group
-from ...graph.maths import dot, mix, mix_vector, remap, saturate, smoothstep, vector
+from ...graph.maths import dot, mix, mix_vector, paint, remap, saturate, smoothstep, vector
 from ...graph.sources import sample
 from ...graph.values import Color, Float, Vector, section
 from .images import GRAIN
@@ -45,7 +45,8 @@ def paper(
         depth = stain * 1.7
         filtered = vector(scorch_color.x**depth, scorch_color.y**depth, scorch_color.z**depth)
         # Toasting takes the picture's own colour out, so that blue goes brown and not green.
-        toasted = mix_vector(picture, (dot(picture, (0.35, 0.5, 0.1)) + alpha * 0.08) * (1.22, 0.86, 0.56), stain * 2.4)
+        toast = paint(1.22, 0.86, 0.56) * (dot(picture, (0.35, 0.5, 0.1)) + alpha * 0.08)
+        toasted = mix_vector(picture, toast, stain * 2.4)
         browned = toasted * filtered * smoothstep(0.4, 1.1, stain, 1.0, 0.25)
     with section("Char"):
         plates = smoothstep(0.0, 0.16, crack)

@@ -34,7 +34,7 @@ def of(burn: "ScreenBurn") -> ScreenFilter:
         left_out=(),
         notes=["Not exported: the revealed movie, scene or link. The background shows instead."] * is_left_out,
         hand_edits=lambda: _hand_edits(burn),
-        graph=graphs.wiring(*graphs.groups(still)),
+        graph=graphs.wiring(*graphs.groups(still, in_blender=False)),
         grid=GRID,
     )
 

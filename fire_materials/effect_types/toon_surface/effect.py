@@ -13,10 +13,11 @@ from ...core.controls import Control
 from ...core.effect import Action
 from ...elements.surfaces import SurfaceEffect, SurfaceType
 from ...graph.groups import Graph
-from ...scene import current, settings
+from ...scene import current, notes, settings
 from ...scene.stage import Stage
 from ...scene.transaction import atomic, on_success
 from ...scene.wrapping import LayerKind
+from ...scene.wrapping.copies import lineage
 from ...scene.wrapping.holders import modifier_inputs
 from . import firelight, lamps, light_drivers, outline, records, shader
 from .controls import ToonControls
@@ -67,7 +68,11 @@ class ToonSurface(SurfaceType):
         targets = list(objects)
         # First, because changing the layer later makes Blender revisit every material that has it.
         self._list_lights(targets + self.objects)
+        before = set(self.layer.materials())
         super().attach(targets)
+        added = (material for material in self.layer.materials() if material not in before)
+        if names := [repr((lineage(m)[-1] or m).name) for m in added if not outline.is_shaded(self.layer, m)]:
+            notes.tell(f"Glass, and what only glows or shades itself, stays as it is: {', '.join(names)}.")
 
     def restructure(self, options: dict[str, Any]) -> None:
         self._list_lights(self.objects, options)
@@ -144,6 +149,6 @@ class ToonSurface(SurfaceType):
         tree = None
         if objects:
             slots = {name: self.required_slot(self.controls.declared[name]) for name in _INK}
-            tree = outline.build(self.carrier, self.layer.materials(), slots)
+            tree = outline.build(self.layer, slots)
             settings.raise_to(current.scene(), settings.TRANSPARENT_BOUNCES, _BOUNCES_FOR_OUTLINES)
         outline.show(self.carrier, tree, objects)

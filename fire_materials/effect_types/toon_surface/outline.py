@@ -3,7 +3,9 @@
 Being a modifier, it follows the object's animation, visibility, duplicates and instances.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from itertools import product
 from typing import Any
 
 import bpy
@@ -13,27 +15,43 @@ from ...graph import geometry as geo
 from ...graph import shading
 from ...graph.groups import Graph, Port
 from ...graph.maths import maximum, normalize
-from ...graph.values import Float, Geometry, Vector, native, section
+from ...graph.values import Color, Float, Geometry, Scalar, Shader, Triple, Vector, native, section
 from ...scene import drivers, modifiers, parts
 from ...scene.stamps import Stamp
-from ...scene.wrapping.marks import LayerGroup, is_ours
+from ...scene.wrapping import Layer, LayerKind, ports
+from ...scene.wrapping.copies import lineage
 
 _ROLE = "outline"
 _WELD_DISTANCE = 1e-5
+_SOLID = 0.9
+_INK = LayerKind("ink", place=90)
 
 
-def _ink(_: object) -> dict[str, Any]:
+def _drawn(color: Triple, where: Scalar) -> Shader:
     is_seen = maximum(shading.light_path("Is Camera Ray"), shading.light_path("Is Singular Ray"))
-    is_drawn = is_seen * (1 - shading.surface("Backfacing"))
-    return {"Surface": shading.mix_shader(shading.transparent(), shading.emission((0.0, 0.0, 0.0), 1.0), is_drawn)}
+    is_drawn = is_seen * (1 - shading.surface("Backfacing")) * where
+    return shading.mix_shader(shading.transparent(), shading.emission(color, 1.0), is_drawn)
 
 
-def _hull(ink: Material, bare: Collection[Material]) -> Graph:
+@cache
+def _cut_out_ink() -> Graph:
+    """The hull would show through a hole as solid ink, so it has the same holes."""
+    inputs = [*ports("shader", "alpha"), Port("ink", "Ink", Color)]
+    return Graph(
+        "Toon Cut-out Ink", "", inputs, lambda given: {"Shader": _drawn(given["ink"], given["alpha"] > _SOLID)}
+    )
+
+
+def _faces_of(materials: Iterable[Any]) -> Scalar:
+    return sum((Float(native("GeometryNodeMaterialSelection", {0: material})) for material in materials), 0.0)
+
+
+def _hull(ink: Material, bare: Collection[Material], own_inks: Mapping[Material, Material]) -> Graph:
     def body(inputs: dict[str, Any]) -> dict[str, Geometry]:
         with section("Solid faces"):
             mesh = geo.component(geo.realize(inputs["geometry"]), "Mesh")
-            for material in bare:
-                mesh = geo.delete(mesh, Float(native("GeometryNodeMaterialSelection", {0: material})), "FACE")
+            if bare:
+                mesh = geo.delete(mesh, _faces_of(bare), "FACE")  # type: ignore[arg-type]
             # Imported meshes are split along their seams, where the copy would crack.
             mesh = Geometry(native("GeometryNodeMergeByDistance", {0: mesh, "Distance": _WELD_DISTANCE}))
         with section("Swell"):
@@ -41,7 +59,11 @@ def _hull(ink: Material, bare: Collection[Material]) -> Graph:
             scale = geo.own_object().output(Vector, "Scale")
             width = Float(native("ShaderNodeValue", name="Width"))
             mesh = geo.set_position(mesh, geo.position() + normalize(outward / scale) / scale * width)
-            mesh = geo.set_material(Geometry(native("GeometryNodeFlipFaces", {0: mesh})), ink)  # type: ignore[arg-type]
+            mesh = Geometry(native("GeometryNodeFlipFaces", {0: mesh}))
+        with section("Ink"):
+            mesh = Geometry(native("GeometryNodeSetMaterial", {0: mesh, 1: 1 - _faces_of(own_inks) > 0, 2: ink}))
+            for material, own_ink in own_inks.items():
+                mesh = Geometry(native("GeometryNodeReplaceMaterial", {0: mesh, "Old": material, "New": own_ink}))
         return {"Geometry": geo.join(inputs["geometry"], geo.only_if(width > 0, mesh))}
 
     return Graph(
@@ -49,26 +71,47 @@ def _hull(ink: Material, bare: Collection[Material]) -> Graph:
     )
 
 
-def _is_see_through(material: Material, layer: NodeTree) -> bool:
-    """The hull would show through such a surface as solid ink."""
-    node = next(node for node in material.node_tree.nodes if is_ours(node) and getattr(node, "node_tree", 0) == layer)
-    alpha, plain, metallic = (node.inputs[name] for name in ("Alpha", "Plain", "Metallic"))
-    # Char passes an alpha on, and must not cost a solid object its line.
-    while alpha.is_linked and LayerGroup(getattr(alpha.links[0].from_node, "node_tree", None)).kind:  # type: ignore[index]
-        alpha = alpha.links[0].from_node.inputs["Alpha"]  # type: ignore[index]
-    is_lit = any(socket.is_linked or socket.default_value for socket in (plain, metallic))
-    return alpha.is_linked or alpha.default_value < 1 or not is_lit
+def is_shaded(layer: Layer, material: Material) -> bool:
+    """Glass, and surfaces that only glow, stay as they are."""
+    return layer.given(material, "clear") != 1 and any(
+        layer.given(material, name) != 0 for name in ("plain", "metallic")
+    )
 
 
-def build(layer: NodeTree, materials: Collection[Material], slots: Mapping[str, Any]) -> NodeTree:
+def _is_solid(layer: Layer, material: Material) -> bool:
+    """Wherever its alpha is 1."""
+    return (
+        is_shaded(layer, material)
+        and layer.given(material, "clear") == 0
+        and layer.given(material, "alpha") in (1, None)
+    )
+
+
+def _with_originals(material: Material) -> list[Material]:
+    """A modifier sees what the mesh holds, and not the copy in the object's slot."""
+    return list(filter(None, lineage(material)))
+
+
+def build(layer: Layer, slots: Mapping[str, Any]) -> NodeTree:
     """The modifier's node group. `slots` hold the controls that it follows."""
-    ink = parts.unlit(parts.Builder().material(Graph("Toon Ink", "", (), _ink), "Toon Ink"))
-    ink.diffuse_color = (0, 0, 0, 0)  # type: ignore[assignment]
-    color = next(node for node in ink.node_tree.nodes if node.type == "EMISSION").inputs[0]
-    for index in range(3):
+    plain_ink = Graph("Toon Ink", "", (), lambda _: {"Surface": _drawn((0.0, 0.0, 0.0), 1.0)})
+    ink = parts.Builder().material(plain_ink, "Toon Ink")
+    colors = [next(node for node in ink.node_tree.nodes if node.type == "EMISSION").inputs[0]]
+    bare, own_inks, cut_ink = [], {}, None
+    for material in layer.materials():
+        if not _is_solid(layer, material):
+            bare += _with_originals(material)
+        elif layer.given(material, "alpha") is None:
+            if cut_ink is None:
+                cut_ink = Layer.create(_INK, "Toon Ink", _cut_out_ink())
+                colors.append(cut_ink.controls_node.inputs["Ink"])
+            own_inks |= dict.fromkeys(_with_originals(material), cut_ink.alone_on_copy_of(material))
+    for material in (ink, *own_inks.values()):
+        parts.unlit(material)
+        material.diffuse_color, material.surface_render_method = (0, 0, 0, 0), "DITHERED"  # type: ignore[assignment]
+    for color, index in product(colors, range(3)):
         drivers.drive(color, "default_value", "value", {"value": slots["outline_color"].source(index)}, index)
-    bare = [material for material in materials if _is_see_through(material, layer)]
-    tree = parts.Builder().group(_hull(ink, bare), "GeometryNodeTree")
+    tree = parts.Builder().group(_hull(ink, bare, own_inks), "GeometryNodeTree")
     Stamp(tree).role = _ROLE
     width = tree.nodes["Width"].outputs[0]
     drivers.drive(width, "default_value", "value", {"value": slots["outline_width"].source()})

@@ -26,6 +26,7 @@ _CHANNELS = (
     "emission_strength",
     "alpha",
     "plain",
+    "clear",
 )
 _WIDEST_BLUR = 0.6
 _LONGEST_STROKE = 0.55
@@ -143,7 +144,8 @@ def _body(inputs: dict[str, Any], matcap: str | UserImage, method: str, listing:
         eevee = shading.emission(maximum(even - scene.sky * light.sky, 0.0) + light.emission, 1.0)
         eevee = shading.add_shader(eevee, light.surface) if light.surface is not None else eevee
     glow = shading.emission(inputs["emission_color"], inputs["emission_strength"])
-    rest = (glow, inputs["alpha"], inputs["shader"], maximum(inputs["plain"], inputs["metallic"]))
+    is_toon = maximum(inputs["plain"], inputs["metallic"]) * (1 - inputs["clear"])
+    rest = (glow, inputs["alpha"], inputs["shader"], is_toon)
     return {"Shader": _finished(cycles, *rest), "EEVEE Shader": _finished(eevee, *rest)}
 
 

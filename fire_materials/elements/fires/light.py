@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.types import Material, Object
 
+from ... import working_space
 from ...graph.groups import Graph, Port
-from ...graph.maths import maximum, mix_vector, sqrt, vector
+from ...graph.maths import dot, maximum, mix_vector, sqrt, vector
 from ...graph.values import Float, Scalar, Vector
 from ...scene import drivers, parts
 from ...scene.transaction import unlink
@@ -48,25 +49,31 @@ class Scaling(NamedTuple):
     """A further factor for power, around 1."""
 
 
-def _body(inputs: dict[str, Any], scaling: Scaling) -> dict[str, Any]:
+def _converted(color: Vector, rows: working_space.Rows | None) -> Vector:
+    return vector(*(dot(color, row) for row in rows)) if rows else color  # type: ignore[arg-type]
+
+
+def _body(inputs: dict[str, Any], scaling: Scaling, matrices: Any) -> dict[str, Any]:
     c = _Inputs(inputs)
     power, radius = scaling.factors(inputs)
-    total: Vector = inputs["first_stop"] + inputs["second_stop"]
+    into_scene, from_scene = matrices or (None, None)
+    total = _converted(inputs["first_stop"] + inputs["second_stop"], from_scene)
     hue = total / maximum(maximum(total.x, total.y), total.z)
     # The outer bands are the deepest; the square root brings them to the colour of the whole flame.
     color = vector(sqrt(hue.x), sqrt(hue.y), sqrt(hue.z))
     return {
         "Power": c.light_power * power * scaling.flicker(inputs),
-        "Color": mix_vector(color, (1.0, 1.0, 1.0), _WHITENESS),
+        "Color": _converted(mix_vector(color, (1.0, 1.0, 1.0), _WHITENESS), into_scene),
         "Radius": c.light_radius * radius,
     }
 
 
 @cache
-def graph(scaling: Scaling) -> Graph:
+def graph(scaling: Scaling, matrices: Any = None) -> Graph:
+    """`matrices` are those of the working space."""
     ports = [Port(name, name, Float) for name in (*_CONTROLS, *scaling.controls)]
     ports += [Port(name, name, Vector) for name in _STOPS]
-    return Graph("Fire Light", "", ports, lambda inputs: _body(inputs, scaling))
+    return Graph("Fire Light", "", ports, lambda inputs: _body(inputs, scaling, matrices))
 
 
 def create(material: FireMaterial, scaling: Scaling, *, has_glint: bool) -> Object:
@@ -78,7 +85,7 @@ def create(material: FireMaterial, scaling: Scaling, *, has_glint: bool) -> Obje
     for index, key in enumerate(_STOPS):
         path = f"{material.ramp_path()}.elements[{index}].color"
         inputs[key] = tuple(drivers.Source(data, f"{path}[{channel}]") for channel in range(3))  # type: ignore[assignment]
-    drivers.drive_from_graph(light, graph(scaling), inputs, _OUTPUTS)
+    drivers.drive_from_graph(light, graph(scaling, working_space.matrices()), inputs, _OUTPUTS)
     holder = parts.part(bpy.data.objects.new(name, light))
     for owner, path in ((light, "specular_factor"), (holder, "visible_glossy")):
         if has_glint:

@@ -13,9 +13,9 @@ from ...graph.groups import Graph, label_of
 from ...graph.sources import ramp
 from ...scene import animation, parts
 from ...scene.drivers import Source
-from ...scene.slots import RampSlot, Slot, plain, socket_slot
+from ...scene.slots import RampSlot, Slot, plain, socket_slot, stored
 from ...scene.stamps import Field, Record
-from ...scene.transaction import assign, copied
+from ...scene.transaction import assign, copied, on_success
 from .surface import Form, fire_surface
 
 _SHADER = "ShaderNodeTree"
@@ -69,12 +69,15 @@ class FireMaterial:
             data = _builder(controls, values).material(wiring(look, form), name)
             _mark_options(next(n for n in data.node_tree.nodes if n.type == "GROUP").node_tree, look, controls, values)
             data.diffuse_color = _SOLID_VIEW_COLOR  # type: ignore[assignment]
+            parts.spare_exporters(data, _SOLID_VIEW_COLOR)
             return parts.unlit(data, two_sided=form != "hull")
 
         if look.is_shareable:
             # Copying is one step, where building is fifty that each look over the whole file.
             # The template has no users, so it is never saved.
-            template = parts.shared(bpy.data.materials, f".{look.name} {form}", f"{form} {look!r}", build)
+            template = parts.shared(
+                bpy.data.materials, f".{look.name} {form}", f"{form} {parts.key_of(look, _SHADER)}", build
+            )
             if Template(template).colors != (colors := repr(values["colors"])):
                 cls(template)._fill_ramp(values["colors"])
                 Template(template).colors = colors
@@ -92,7 +95,7 @@ class FireMaterial:
         by_label = {control.label: values[name] for name, control in controls.declared.items() if control.socket}
         numbers: list[float] = []
         for socket in self.controls_node.inputs:
-            value = by_label[socket.name] if socket.name in by_label else plain(socket.default_value)
+            value = stored(by_label[socket.name]) if socket.name in by_label else plain(socket.default_value)
             numbers += value if isinstance(value, tuple) else (value,)
         self.controls_node.inputs.foreach_set("default_value", array("f", numbers))
 
@@ -107,7 +110,7 @@ class FireMaterial:
         while len(ramp.elements) < len(colors["stops"]):
             ramp.elements.new(1)
         ramp.elements.foreach_set("position", [position for position, _ in colors["stops"]])
-        ramp.elements.foreach_set("color", [part for _, color in colors["stops"] for part in color])
+        ramp.elements.foreach_set("color", [part for _, color in colors["stops"] for part in stored(color)])
 
     def slot(self, control: Control[Any]) -> Slot | None:
         if isinstance(control, Ramp):
@@ -127,6 +130,7 @@ class FireMaterial:
         tree = _builder(controls, options).group(look, _SHADER)
         _mark_options(tree, look, controls, options)
         assign(self.controls_node, "node_tree", tree)
+        on_success(lambda: parts.spare_exporters(self.data, _SOLID_VIEW_COLOR))
 
     def copy(self) -> "FireMaterial":
         """With keyframes of its own."""

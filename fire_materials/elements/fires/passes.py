@@ -33,13 +33,13 @@ class Plume(NamedTuple):
 def _plume(signal: Color, depth: Float, size: Scalar) -> Plume:
     """The warm air of one size. The signal is (cos, sin, distance, 1) times the haze's strength."""
     with section("Spread and lift"):
-        frame = compositing.size_of(signal)
+        frame, corner, extent, _ = compositing.framing(compositing.size_of(signal))
         pixels = frame.y * size
         air = Color(native("CompositorNodeTranslate", {0: _blurred(signal, pixels, 1.5), "Y": pixels * 1.2}))
         strength = compositing.alpha_of(air)
         in_front = remap(depth * strength / air.z, 0.85, 0.95, 1.0, 0.0) * remap(strength, 0.001, 0.004)
     with section("Waves that rise with the flame's own clock"):
-        place = compositing.coordinates(signal).normalized * frame / pixels
+        place = (compositing.coordinates(signal).normalized * extent + corner) * frame / pixels
         ripple = native("ShaderNodeTexNoise", {"Vector": place, "Scale": 2.6, "Detail": 0.0}, noise_dimensions="2D")
         phase = Vector(ripple, "Color") * 16.0 + place.y * (17.0, 13.0, 0.0)
         waves = sin(phase) * air.x - sin(phase + 1.5708) * air.y
@@ -71,8 +71,9 @@ def _glow(inputs: dict[str, Any]) -> dict[str, Color]:
         deep = fire * (fire / brightest * 0.5 + 0.5)
         tinted = compositing.with_alpha(deep, 1.0)
         halo: Any = (0.0, 0.0, 0.0)
+        height = compositing.framing(compositing.size_of(image)).size.y
         for size, weight in _GLOW_SIZES:
-            halo = _blurred(tinted, compositing.size_of(image).y * size) * weight + halo
+            halo = _blurred(tinted, height * size) * weight + halo
     with section("Add it round the flame, not over it"):
         halo = maximum(halo, 0.0) * remap(brightest, 0.0, 0.3, 1.0, 0.1)
         # Glow with no alpha would be lost from a PNG.

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ... import working_space
 from ...core.portable import Card
 from ...elements.cards import hull
 from ...elements.cards.controls import CardControls
@@ -108,7 +109,8 @@ def _hull_attributes() -> Graph:
 
 def _table(ramp: Any) -> Callable[[Any], Lanes]:
     """Blender's engines read a ramp from a table too."""
-    table = np.array([ramp.evaluate(step / _RAMP_STEPS) for step in range(_RAMP_STEPS + 1)], "f").T.copy()
+    table = np.array([ramp.evaluate(step / _RAMP_STEPS) for step in range(_RAMP_STEPS + 1)], "f")
+    table = working_space.pixels_from_scene(table).T.copy()
     slopes = np.diff(table, append=table[:, -1:]) * (ramp.interpolation != "CONSTANT")
 
     def look_up(position: Any) -> Lanes:

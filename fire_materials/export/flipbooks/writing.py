@@ -50,7 +50,7 @@ def _write(card: Card, kind: str, chosen: Settings, folder: Path) -> output.Expo
     # An importer would play what is left of a longer sequence after this one.
     numbered = [path for path in folder.glob(f"{stem}_*[0-9].{chosen.format}") if path.name in earlier]
     ours = {main.name, *earlier} if earlier else set()
-    with output.drafting(folder, lambda path: path.name in ours, stale=numbered) as draft, scratch():
+    with output.drafting(folder, stem, lambda path: path.name in ours, stale=numbered) as draft, scratch():
         flame = ComputedFlame(card, values)
         paint: Painter = flame.paint
         verdict = card.hand_edits()

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ... import working_space
 from ...graph.dialects import number
 from ...textures import Pixels
 
@@ -76,7 +77,9 @@ class Document:
         gradient = {
             "interpolation_mode": int(is_constant),
             "offsets": made("PackedFloat32Array", *(position for position, _ in stops)),
-            "colors": made("PackedColorArray", *(part for _, color in stops for part in color)),
+            "colors": made(
+                "PackedColorArray", *(part for _, color in stops for part in working_space.from_scene(color))
+            ),
         }
         texture = {"gradient": self.resource("Gradient", gradient), "width": _RAMP_WIDTH, "use_hdr": True}
         return self.resource("GradientTexture1D", texture)

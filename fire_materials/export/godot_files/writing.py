@@ -24,7 +24,7 @@ def godot(effect: Effect[Any], folder: str | Path) -> output.Exported:
         folder, bundle = output.parse_folder(folder), _WRITERS[type(portable)](portable)
     files, main, notes = bundle.files, bundle.main, bundle.notes
     earlier_passes = list(folder.glob(f"{Path(main).stem}_passes/pass_[0-9][0-9]_*.gdshader"))
-    with output.drafting(folder, _is_ours, stale=filter(_is_ours, earlier_passes)) as draft:
+    with output.drafting(folder, Path(main).stem, _is_ours, stale=filter(_is_ours, earlier_passes)) as draft:
         for name, text in files.items():
             (draft / name).parent.mkdir(exist_ok=True)
             (draft / name).write_text(_marked(name, text), encoding="utf-8", newline="\n")

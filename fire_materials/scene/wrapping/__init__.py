@@ -1,8 +1,8 @@
 """Layers over the user's own materials, in one fixed order whatever the order of adding.
 
-A layer is one node group. Every material that it wraps gets one node of it, in front of the Material
-Output, so one set of controls serves them all. The user's nodes keep their links; a typed-in value that
-a layer reads moves to a small node beside them until Remove (see `held_values`).
+A layer is one node group. Every material that it wraps gets a node of it, so one set of controls
+serves them all. The user's nodes keep their links, also to their Material Output (see `outputs`); a typed-in
+value that a layer reads moves to a small node beside them until Remove (see `held_values`).
 
     def body(inputs):                      # channels and controls, by name
         return {"Shader": ..., "Color": ..., "Alpha": ...}
@@ -15,8 +15,8 @@ a layer reads moves to a small node beside them until Remove (see `held_values`)
 
 `channels.CHANNELS` lists what a graph may take. It always takes `shader` and returns "Shader". It also
 returns each other channel that it changes, for the layers above: char its "Color", "Alpha" and emission.
-A graph that also returns "EEVEE Shader" gives the material an output for each engine, and its "Shader"
-is then for Cycles. `elements.surfaces.SurfaceType` is a whole effect made of one layer.
+A graph may also return "EEVEE Shader", and its "Shader" is then for Cycles.
+`elements.surfaces.SurfaceType` is a whole effect made of one layer.
 
 A material that only the targets use is wrapped where it is. A shared or linked one is copied into the
 targets' own slots, and the original comes back when the copy has no more layers, unless it was edited.
@@ -24,6 +24,6 @@ targets' own slots, and the original comes back when the copy has no more layers
 
 from .channels import ports
 from .kinds import LayerKind
-from .layer import Layer, layer_groups, layers_on, mend
+from .layer import Layer, NoSurfaceError, layer_groups, layers_on, mend
 
-__all__ = ["Layer", "LayerKind", "layer_groups", "layers_on", "mend", "ports"]
+__all__ = ["Layer", "LayerKind", "NoSurfaceError", "layer_groups", "layers_on", "mend", "ports"]

@@ -9,9 +9,9 @@ from bpy.types import Material, NodeTree
 from ... import compat
 from ..fingerprints import settings_of, value_of
 from .held_values import is_animated, unheld
-from .marks import SETTINGS, Feeds, is_ours
+from .marks import SETTINGS, Feeds, is_ours, own_target
 
-_COPIED = ("Alpha", "Metallic", "Emission Color", "Emission Strength")
+_COPIED = ("Alpha", "Metallic", "Emission Color", "Emission Strength", "Transmission Weight")
 
 
 def of_material(material: Material) -> str:
@@ -30,9 +30,9 @@ def of_wiring(tree: NodeTree) -> str:
     theirs = [node for node in compat.nodes_of(tree) if not is_ours(node)]
     copied = [socket for node in theirs for socket in node.inputs if node.type == "GROUP" or socket.name in _COPIED]
     values = [is_animated(socket) or value_of(getattr(socket, "default_value", None)) for socket in copied]
-    return _checksum(
-        _links(tree), [node.name for node in theirs if node.mute], _groups(tree), sorted(map(repr, values))
-    )
+    outputs = sorted((n.name, own_target(n)) for n in theirs if n.type == "OUTPUT_MATERIAL")
+    muted = [node.name for node in theirs if node.mute]
+    return _checksum(_links(tree), muted, outputs, _groups(tree), sorted(map(repr, values)))
 
 
 def _checksum(*parts: object) -> str:
@@ -66,7 +66,7 @@ def _tree(tree: NodeTree) -> Iterator[object]:
             node.label,
             node.mute,
             value_of(getattr(node, "node_tree", 0)),
-            settings_of(node),
+            settings_of(node) | ({"target": own_target(node)} if node.type == "OUTPUT_MATERIAL" else {}),
             values,
         )
     yield _links(tree), _action(tree)

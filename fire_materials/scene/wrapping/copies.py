@@ -1,7 +1,7 @@
 """Gives the targets materials that nothing else shows, and puts the originals back afterwards."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -12,10 +12,12 @@ from ... import compat
 from ...errors import FireMaterialsError
 from .. import linking, notes, parts, stamps
 from ..transaction import assign, on_failure, scratch
-from . import checksums
-from .holders import ModifierInput, slots_by_material, slots_of
+from . import checksums, swaps
+from .holders import ModifierInput, Swap, slots_by_material, slots_of
 from .marks import SLOTS, StandIn
 from .stack import layers_of
+
+_BETWEEN = ("MESH", "CURVE", "META", "NODETREE")
 
 
 def plain_surface(original: Material | None = None) -> Material:
@@ -34,6 +36,7 @@ def own_materials(
 ) -> Iterator[Material]:
     """Each material of the objects that is `wanted`, or its new copy. `blank` makes one for empty slots."""
     for item in objects:
+        swaps.prepare(item)
         if not slots_of(item) and wanted(None):
             _add_slot(item)
     for material, showing in slots_by_material(objects).items():
@@ -63,11 +66,24 @@ def withdraw(copy: Material, slots: list[Any]) -> None:
 def _is_only_in(material: Material, slots: list[Any]) -> bool:
     if not linking.is_own(material) or material.asset_data:
         return False
+    if any(isinstance(slot, Swap) for slot in slots):
+        return _objects_reaching(material) <= {slot.id_data for slot in slots}
     holders = Counter((s.id_data if s.link == "OBJECT" else s.id_data.data, s.slot_index) for s in slots)
     return material.users - material.use_fake_user == len(holders) and all(
         isinstance(holder, bpy.types.Object) or holder.users - holder.use_fake_user == count
         for (holder, _), count in holders.items()
     )
+
+
+def _objects_reaching(material: Material) -> set[Any]:
+    """Through meshes and node groups. Any other kind of user is listed as it is."""
+    found: set[Any] = set()
+    between: set[Any] = {material}
+    while between:
+        users = set().union(*bpy.data.user_map(subset=between).values()) - found
+        found |= users
+        between = {user for user in users if user.id_type in _BETWEEN}
+    return {user for user in found if user.id_type not in _BETWEEN}
 
 
 def _copy(material: Material, label: str) -> Material:
@@ -141,7 +157,7 @@ def settle() -> None:
     showing = slots_by_material(item for item in bpy.data.objects if item.is_editable)
     copies = [material for material in bpy.data.materials if _is_stand_in(material) and material.is_editable]
     # A copy of a copy goes first, so that its slots pass to the copy that it came from.
-    for copy in sorted(copies, key=_generation, reverse=True):
+    for copy in sorted(copies, key=lambda copy: len(lineage(copy)), reverse=True):
         original, layers = StandIn(copy).original, layers_of(copy)
         if StandIn(copy).covers in layers:
             continue
@@ -157,6 +173,16 @@ def settle() -> None:
                 _forget(slot)
             notes.tell(f"Kept the material {copy.name!r}, which you have edited.")
     _drop_idle_slots()
+    drop_idle_swaps(bpy.data.objects)
+
+
+def drop_idle_swaps(objects: Iterable[Object]) -> None:
+    """A swap that changes nothing stays only to tell that an object shows a layer, where no slot does."""
+    for item in objects:
+        swapped = [(old.read(), new.read()) for old, new in swaps.pairs(item)] if item.modifiers else []
+        in_slots = [slot.material for slot in item.material_slots] if swapped else []
+        if swapped and item.is_editable and all(a == b and (b in in_slots or not layers_of(b)) for a, b in swapped):
+            swaps.drop(item)
 
 
 def _ancestor_with(layers: dict[str, Any], material: Material | None) -> Material | None:
@@ -169,8 +195,9 @@ def _ancestor_with(layers: dict[str, Any], material: Material | None) -> Materia
     return material
 
 
-def _generation(material: Material | None) -> int:
-    return 1 + _generation(StandIn(material).original) if _is_stand_in(material) else 0
+def lineage(material: Material | None) -> list[Material | None]:
+    """It, and the materials that it stands in for."""
+    return [material, *lineage(StandIn(material).original)] if _is_stand_in(material) else [material]
 
 
 def is_edited(copy: Material, original: Material | None) -> bool:

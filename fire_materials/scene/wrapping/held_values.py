@@ -18,7 +18,8 @@ _HOLDERS = {"RGBA": "ShaderNodeRGB", "VALUE": "ShaderNodeValue"}
 
 def is_animated(socket: Any) -> bool:
     data = socket.id_data
-    return data.animation_data is not None and animation.is_animated(data, socket.path_from_id("default_value"))
+    may_be = data.animation_data is not None and hasattr(socket, "default_value")
+    return may_be and animation.is_animated(data, socket.path_from_id("default_value"))
 
 
 def hold(socket: Any, row: int) -> Any:

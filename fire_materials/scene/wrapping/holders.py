@@ -1,4 +1,4 @@
-"""The places where an object holds materials: its slots, and an input called Material on an effect's modifier."""
+"""The places where an object holds materials: its slots, an effect's modifier, and swaps after geometry nodes."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from bpy.types import Material, Object
 
 from .. import modifiers, stamps
 from ..slots import PropertySlot, modifier_slot
+from . import swaps
 
 
 class ModifierInput:
@@ -28,12 +29,21 @@ class ModifierInput:
         self._held.write(material)
 
 
+class Swap(ModifierInput):
+    """The material that stands in for one that comes out of geometry nodes."""
+
+
 def modifier_inputs(item: Object) -> list[ModifierInput]:
+    """The input called Material of an effect's own modifier."""
     bodies = modifiers.with_role(item, "body") if stamps.is_stamped(item) else ()
     return [ModifierInput(item, held) for body in bodies if (held := modifier_slot(body, "Material")) and held.read()]
 
 
 def slots_of(item: Object) -> list[Any]:
+    if swapped := swaps.pairs(item) if item.modifiers else ():
+        # Blender applies these after all modifiers.
+        overriding = (slot for slot in item.material_slots if slot.link == "OBJECT")
+        return [*overriding, *(Swap(item, new) for _, new in swapped)]
     return [*item.material_slots, *modifier_inputs(item)]
 
 

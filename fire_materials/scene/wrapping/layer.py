@@ -12,13 +12,17 @@ from ...graph.groups import Graph, label_of
 from ...graph.to_nodes import TreeWriter, declare_interface
 from .. import linking, notes, parts
 from ..transaction import assign, on_failure, on_success
-from . import copies, stack
+from . import copies, outputs, stack, taps
 from .channels import CHANNELS
-from .holders import ModifierInput, modifier_inputs, slots_by_material, slots_of
+from .holders import modifier_inputs, slots_by_material, slots_of
 from .kinds import LayerKind
-from .marks import LayerGroup, StandIn
+from .marks import Feeds, LayerGroup, StandIn
 
 _SHADER = "ShaderNodeTree"
+
+
+class NoSurfaceError(FireMaterialsError):
+    """None of the targets has anything that a layer could lie on."""
 
 
 def can_wrap(item: Object) -> bool:
@@ -99,16 +103,24 @@ class Layer:
         """
         targets = _editable(objects)
         skipped: list[Any] = []
+        unfit: list[str] = []
 
         def is_free(material: Material) -> bool:
             if (present := stack.layers_of(material).get(self.kind)) not in (None, self.tree):
                 skipped.append(present)
+            elif present is None and (reason := outputs.obstacle(material)):
+                unfit.append(f"The material {material.name!r} {reason}.")
+                return False
             return present is None
 
         for material in copies.own_materials(targets, is_free, self.kind.title(), blank):
             stack.restack(material, stack.layers_of(material) | {self.kind: self.tree})
         if skipped and not self.materials():
             raise FireMaterialsError(f"The target already has {skipped[0].name!r}. Change or remove that.")
+        if not self.materials():
+            raise NoSurfaceError(next(iter(unfit), "The target has no faces."))
+        notes.tell(*(f"{text} It is left as it is." for text in unfit))
+        on_success(lambda: copies.drop_idle_swaps(targets))
         if skipped:
             notes.tell(f"Materials that already have {skipped[0].name!r} keep it.")
 
@@ -145,7 +157,7 @@ class Layer:
         for material, slots in slots_by_material(self.objects()).items():
             layers = stack.layers_of(material)
             # Without its own material a stack would have no holes.
-            is_stack = isinstance(slots[0], ModifierInput)
+            is_stack = bool(modifier_inputs(slots[0].id_data))
             if not is_stack and layers.get(self.kind) == self.tree and StandIn(material).covers is None:
                 cover = copies.stand_in(make(), material, slots)
                 StandIn(cover).covers = self.kind
@@ -158,6 +170,23 @@ class Layer:
             if is_ours and original and not (keep_edited and copies.is_edited(cover, original)):
                 stack.restack(original, layers)
                 copies.withdraw(cover, slots)
+
+    def alone_on_copy_of(self, material: Material) -> Material:
+        """A new part, which has this layer and no other."""
+        copy = parts.copy_as_part(material)
+        copy.name, copy.use_fake_user = f"{material.name} {self.kind.title()}", False
+        stack.restack(copy, {self.kind: self.tree})
+        return copy
+
+    def given(self, material: Material, channel: str) -> Any:
+        """What the material's own nodes give this layer: a constant, or None if it varies."""
+        node = next(node for node in stack.layer_nodes(material) if node.node_tree == self.tree)
+        socket, links = node.inputs.get(label_of(channel)), Feeds(node.id_data).links
+        if socket is None:
+            return CHANNELS[channel].default
+        while socket in links and LayerGroup(getattr(links[socket].from_node, "node_tree", None)).kind:
+            socket = links[socket].from_node.inputs[socket.name]
+        return None if socket in links else taps.constant(socket)
 
     def reads(self, channel: str) -> bool:
         """Whether any material that shows gives it a map for this channel."""
@@ -180,9 +209,17 @@ class Layer:
 
 
 def _editable(objects: Iterable[Object]) -> list[Object]:
-    targets = list(filter(can_wrap, objects))
+    given = list(objects)
+    targets = list(filter(can_wrap, given))
+    instances = [
+        f"{item.name!r} is an instance, and has no materials of its own. Choose its collection "
+        f"{item.instance_collection.name!r} for all its instances, or use Make Instances Real first."
+        for item in given
+        if item.instance_type == "COLLECTION" and item.instance_collection
+    ]
     if not targets:
-        raise FireMaterialsError("The target has no surface. Choose a mesh, a curve or text.")
+        raise NoSurfaceError(next(iter(instances), "The target has no surface. Choose a mesh, a curve or text."))
+    notes.tell(*instances[:1])
     for item in targets:
         if not item.is_editable:
             raise FireMaterialsError(f"{item.name!r} is linked from another file. Make it local, or override it.")

@@ -9,7 +9,8 @@ from ..stamps import Field, Record
 
 SETTINGS = stamps.beside("settings", "On a material: the user's values of the settings that layers changed")
 SLOTS = stamps.beside("slots", "On an object: slots that were unusual before a copy went in. On its data: we added one")
-SHIFT = stamps.beside("shift", "On a Material Output: how far it was moved to make room for layers")
+SHIFT = stamps.beside("shift", "On a Material Output that layers stand in front of: how far it was moved for them")
+TARGET = stamps.beside("target", "On a Material Output: the engine that it was for, before it gave way to ours")
 EEVEE_SHADER = "EEVEE Shader"
 _PASSED_THROUGH = {"Shader": "Shader", EEVEE_SHADER: "Shader", "Displacement": "Displacement"}
 
@@ -25,7 +26,9 @@ class LayerNode(Record):
     """Our nodes in the user's material."""
 
     wiring = Field[str | None](None, "On a layer's node: a checksum of the user's links when they were read")
-    bypass = Field[dict[str, dict[str, str]]]({}, "On a layer's node: the user's links that it stands in")
+    bypass = Field[dict[str, dict[str, str]]](
+        {}, "On our output, or a layer in front of theirs: the links that it stands for"
+    )
     held = Field[str | None](None, "On a node that holds a typed-in value: the value then")
 
 
@@ -50,10 +53,16 @@ def is_ours(node: Any) -> bool:
     return stamps.is_stamped(node)
 
 
+def own_target(output: Any) -> str:
+    """The engine that one of the user's outputs is for, once ours are gone."""
+    return output.get(TARGET, "ALL") if output.target == "ALL" else output.target
+
+
 class Feeds:
     """The links of a tree as they would be without our nodes. `socket.links` would search them all each time."""
 
     def __init__(self, tree: NodeTree) -> None:
+        self.tree: Any = tree
         self.links = {link.to_socket: link for link in tree.links}
 
     def link(self, socket: Any) -> Any:

@@ -9,11 +9,12 @@ from ... import compat
 from ...graph.groups import label_of
 from .. import animation
 from ..transaction import on_failure
-from . import checksums, held_values, kinds
-from .channels import CHANNELS, Reader, Reading
+from . import checksums, held_values, kinds, outputs
+from .channels import CHANNELS, Reading
 from .marks import EEVEE_SHADER, SETTINGS, SHIFT, Feeds, LayerGroup, LayerNode, add_node, is_ours
+from .reader import Reader
 
-_STEP = 260
+_STEP, _ROW = 260, 560
 _CHANNEL_OF = {label_of(name): name for name in CHANNELS}
 
 Layers = Mapping[str, Any]
@@ -71,7 +72,7 @@ def _strip(tree: NodeTree) -> None:
     feeds = Feeds(tree)
     fed = (socket for socket, link in feeds.links.items() if is_ours(link.from_node) and not is_ours(socket.node))
     mended = [(link.from_socket, socket) for socket in fed if (link := feeds.link(socket))]
-    mended += _lost_links(tree, feeds)
+    mended += [*_lost_links(tree, feeds), *outputs.hand_back(feeds)]
     for node in list(compat.nodes_of(tree)):
         if is_ours(node):
             tree.nodes.remove(node)
@@ -83,7 +84,7 @@ def _strip(tree: NodeTree) -> None:
 
 
 def _lost_links(tree: NodeTree, feeds: Feeds) -> Iterator[tuple[Any, Any]]:
-    """A deleted group takes its node's links along. The node still knows the user's links that it stood in."""
+    """A deleted group takes its node's links along. One that stood in front of the user's output knows them."""
     for node in _deleted_layers(tree):
         for name, entry in LayerNode(node).bypass.items():
             source, output = tree.nodes.get(entry["from"]), tree.nodes.get(entry["to"])
@@ -99,61 +100,60 @@ def _build(material: Material, layers: list[NodeTree]) -> None:
     # Where its own shader still shows, that shows most edits without any help.
     is_replaced = any(map(_replaces_shading, layers))
     reader = Reader(material, wanted, live=wanted if is_replaced else {"color"})
-    cycles, eevee = tree.get_output_node("CYCLES"), tree.get_output_node("EEVEE")  # type: ignore[attr-defined]
-    if cycles is None and eevee is None:
-        cycles = eevee = add_node(tree, "ShaderNodeOutputMaterial")
-    chains = {output: reader.material(output) for output in dict.fromkeys((cycles, eevee)) if output is not None}
-    if cycles == eevee and any(item.name == EEVEE_SHADER for item in sockets):
-        eevee = _eevee_output(reader, cycles)
-        chains[eevee] = chains[cycles].copy()
-    left = next(iter(chains)).location_absolute.x
-    placed = (node for node in compat.nodes_of(tree) if node not in reader.added and node.type != "FRAME")
-    ceiling = max(node.location_absolute.y for node in placed)
+    shown = outputs.in_use(tree)
+    readings = {output: reader.material(output) for output in dict.fromkeys(shown.values())}
+    theirs = [node for node in compat.nodes_of(tree) if node not in reader.added and node.type != "FRAME"]
+    left = max((node.location_absolute.x + node.width for node in theirs), default=0.0) + 80
+    top = next((output.location_absolute.y for output in readings if output), 0.0)
     for row, node in enumerate(reader.added):
-        node.location = (left - _STEP, ceiling + 50 * (len(reader.added) - row))
-    for output, reading in chains.items():
-        bypass = {
-            name: {"from": source.node.name, "socket": source.identifier, "to": output.name}
-            for name, channel in (("Surface", "shader"), ("Displacement", "displacement"))
-            if (source := reading.get(channel))
-        }
-        for node in _chain(reader, layers, reading, output, is_eevee=output != cycles):
-            LayerNode(node).update(wiring=wiring, bypass=bypass)
+        node.location = (left, top + 50 * (len(reader.added) - row))
+    active = next((output for output in outputs.theirs(tree) if output.is_active_output), None)
+    outputs.give_way(tree)
+    differs = any(item.name == EEVEE_SHADER for item in sockets)
+    chains: dict[object, dict[str, Any]] = {}
+    for row, (engine, output) in enumerate(shown.items()):
+        is_eevee = differs and engine == "EEVEE"
+        if (output, is_eevee) not in chains:
+            corner = (left + _STEP, top - _ROW * row)
+            chains[output, is_eevee] = _chain(reader, layers, readings[output], corner, wiring, is_eevee=is_eevee)
+        # Fog has no surface for layers to lie on.
+        changed = chains[output, is_eevee] if "shader" in readings[output] else {}
+        place = (left + _STEP * (len(layers) + 1), top - (_ROW if len(chains) > 1 else 170) * row)
+        if active:
+            outputs.add(reader.feeds, engine, output, changed, place)
+    if active and not active.is_active_output:
+        active.is_active_output = True
 
 
 def _replaces_shading(layer: NodeTree) -> bool:
     return kinds.named(str(LayerGroup(layer).kind)).replaces_shading
 
 
-def _eevee_output(reader: Reader, general: Any) -> Any:
-    """An output for one engine wins over the user's, which is left to Cycles."""
-    output = add_node(reader.tree, "ShaderNodeOutputMaterial", target="EEVEE", is_active_output=False)
-    general.is_active_output = True
-    output.location = (general.location_absolute.x, general.location_absolute.y - 700)
-    for theirs, ours in zip(general.inputs, output.inputs, strict=True):
-        if source := reader.feeds.source(theirs):
-            reader.feed(ours, source)
-    return output
-
-
-def _chain(reader: Reader, layers: list[NodeTree], reading: Reading, output: Any, *, is_eevee: bool) -> list[Any]:
-    left, top = output.location_absolute
-    nodes = []
+def _chain(
+    reader: Reader,
+    layers: list[NodeTree],
+    reading: Reading,
+    corner: tuple[float, float],
+    wiring: str,
+    *,
+    is_eevee: bool,
+) -> dict[str, Any]:
+    """Adds the layers' nodes in a row. Returns what they give the output, by the name of its socket."""
+    changed = {}
     for column, layer in enumerate(layers):
-        node = add_node(reader.tree, "ShaderNodeGroup", node_tree=layer, location=(left + column * _STEP, top))
-        nodes.append(node)
+        node = add_node(
+            reader.tree, "ShaderNodeGroup", node_tree=layer, location=(corner[0] + column * _STEP, corner[1])
+        )
+        LayerNode(node).wiring = wiring
         for socket in node.inputs:
             if _CHANNEL_OF[socket.name] in reading:
                 reader.feed(socket, reading[_CHANNEL_OF[socket.name]])
-        reading |= {_CHANNEL_OF[socket.name]: socket for socket in node.outputs if socket.name != EEVEE_SHADER}
+        reading = reading | {_CHANNEL_OF[socket.name]: socket for socket in node.outputs if socket.name != EEVEE_SHADER}
         if is_eevee and EEVEE_SHADER in node.outputs:
             reading["shader"] = node.outputs[EEVEE_SHADER]
         if _replaces_shading(layer):
             reading["plain"] = 0.0
         # Cycles runs whatever feeds this socket three times, for bump. So it is fed only to move the mesh.
         if "displacement_method" in LayerGroup(layer).material:
-            reader.feed(output.inputs["Displacement"], reading["displacement"])
-    reader.feed(output.inputs["Surface"], reading["shader"])
-    output[SHIFT] = len(layers) * _STEP
-    output.location.x += output[SHIFT]
-    return nodes
+            changed["Displacement"] = reading["displacement"]
+    return changed | {"Surface": reading["shader"]}

@@ -13,7 +13,7 @@ import bpy
 import numpy as np
 from bpy.types import Material, NodeTree, Scene
 
-from .... import compat
+from .... import compat, working_space
 from ....errors import FireMaterialsError
 from ....graph import shading
 from ....graph.groups import Graph
@@ -42,7 +42,7 @@ def measure(model: Model, hits: Hits, inputs: tuple[str, ...]) -> Array:
     if varies.any():
         with scratch() as keep:
             values[varies] = _probe(model, hits.only(varies), inputs, keep)
-    return values
+    return working_space.pixels_from_scene(values) if inputs == COLOR else values
 
 
 def _socket(shader: Any, name: str) -> Any:
