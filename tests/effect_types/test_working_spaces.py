@@ -52,7 +52,6 @@ def test_a_preset_looks_the_same(kind, preset):
         return yard.picture(30, view="Standard", samples=2)[..., :3]
 
     usual, other = in_each(picture)
-    print("R", kind, preset, np.abs(usual - other).mean() * 255, np.percentile(np.abs(usual - other), 99) * 255)
     assert np.abs(usual - other).mean() < 2.5 / 255
 
 
