@@ -16,14 +16,18 @@ def is_rec709() -> bool:
 
 def to_scene(color: Any) -> tuple[float, ...]:
     """Three or four numbers, as the file holds that colour."""
-    return tuple(color) if is_rec709() else (*Color(color[:3]).from_rec709_linear_to_scene_linear(), *color[3:])
+    if is_rec709():
+        return tuple(color)
+    made = Color(color[:3]).from_rec709_linear_to_scene_linear()
+    return made.r, made.g, made.b, *color[3:]
 
 
 def from_scene(color: Any) -> tuple[float, ...]:
     """Rounded, so that a colour reads back as it was given. One outside Rec.709 has a negative part."""
     if is_rec709():
         return tuple(color)
-    return *(round(part, 5) + 0.0 for part in Color(color[:3]).from_scene_linear_to_rec709_linear()), *color[3:]
+    made = Color(color[:3]).from_scene_linear_to_rec709_linear()
+    return *(round(part, 5) + 0.0 for part in (made.r, made.g, made.b)), *color[3:]
 
 
 def matrices() -> tuple[Rows, Rows] | None:

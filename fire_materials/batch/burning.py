@@ -142,7 +142,7 @@ def _feed(scene: Scene, burn_node: Any, source: _Source) -> None:
 
 
 def _keep_shape(scene: Scene, source: _Source) -> None:
-    across, up = source.image.resolution
+    across, up = source.image.resolution.x, source.image.resolution.y
     is_movie = source.image.source == "MOVIE"
     aspect = pixel_aspect.of_movie(source.paths[0]) if is_movie else up / across if across and up else 1.0
     scene.render.pixel_aspect_x, scene.render.pixel_aspect_y = max(aspect, 1), max(1 / aspect, 1)

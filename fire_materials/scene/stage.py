@@ -32,9 +32,8 @@ class Stage:
 
     def set_sky(self, color: tuple[float, float, float]) -> None:
         nodes = compat.enable_nodes(self.scene.world).nodes
-        next(node for node in nodes if node.type == "BACKGROUND").inputs[0].default_value = working_space.to_scene(
-            (*color, 1)
-        )  # type: ignore[attr-defined]
+        background: Any = next(node for node in nodes if node.type == "BACKGROUND")
+        background.inputs[0].default_value = working_space.to_scene((*color, 1))
 
     def add_object(self, name: str, data: Any) -> Object:
         made = bpy.data.objects.new(name, data)

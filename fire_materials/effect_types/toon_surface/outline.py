@@ -97,7 +97,9 @@ def build(layer: Layer, slots: Mapping[str, Any]) -> NodeTree:
     plain_ink = Graph("Toon Ink", "", (), lambda _: {"Surface": _drawn((0.0, 0.0, 0.0), 1.0)})
     ink = parts.Builder().material(plain_ink, "Toon Ink")
     colors = [next(node for node in ink.node_tree.nodes if node.type == "EMISSION").inputs[0]]
-    bare, own_inks, cut_ink = [], {}, None
+    bare: list[Material] = []
+    own_inks: dict[Material, Material] = {}
+    cut_ink = None
     for material in layer.materials():
         if not _is_solid(layer, material):
             bare += _with_originals(material)

@@ -147,8 +147,8 @@ class Reader(Taps):
         found = dict(lit)
         if "color" in other and not _only_glows(other):
             total = self.mix("color", 1.0, lit["color"], other["color"], "ADD")
-            rest = ({name: v for name, v in side.items() if name not in ("color", *_EMISSION)} for side in (lit, other))
-            found |= self._mixed(*rest, cache(lambda: self.share(other["color"], total))) | {"color": total}  # type: ignore[call-arg]
+            rest = [{name: v for name, v in side.items() if name not in ("color", *_EMISSION)} for side in (lit, other)]
+            found |= self._mixed(rest[0], rest[1], cache(lambda: self.share(other["color"], total))) | {"color": total}
         if "emission_color" in other:
             found["emission_color"] = self.mix("emission_color", 1.0, self._glow(lit), self._glow(other), "ADD")
             found["emission_strength"] = 1.0
@@ -189,7 +189,8 @@ class Reader(Taps):
         names = next((names for names in _PAINTS if all(name in node.inputs for name in names)), None)
         if names is None or constant(node.inputs.get("Is Outline")):
             return {}
-        color = self.mix("color", 1.0, *(self.value(node.inputs[name], live=False) for name in names), "MULTIPLY")
+        tint, texture = (self.value(node.inputs[name], live=False) for name in names)
+        color = self.mix("color", 1.0, tint, texture, "MULTIPLY")
         return {"color": color, "plain": 1.0, "roughness": 1.0, "alpha": found.get("alpha", 1.0)}
 
     def _tapped(self, node: Any, output: Any, fixed: _Outside, name: str) -> Any:

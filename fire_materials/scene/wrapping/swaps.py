@@ -105,7 +105,7 @@ def _values_in(tree: NodeTree, seen: set[NodeTree]) -> Iterator[Any]:
             yield from _values_in(node.node_tree, seen)
 
 
-def _geometry_of(item: Object) -> Any:
+def _geometry_of(item: Any) -> Any:
     """None for an object that is not evaluated."""
     shown = item.evaluated_get(bpy.context.evaluated_depsgraph_get())
     return shown.evaluated_geometry() if shown.is_evaluated and not item.hide_viewport else None
