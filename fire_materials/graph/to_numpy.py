@@ -196,6 +196,8 @@ class _Run:
                 return _vector_math(settings["function"], operands)
             case "separate":
                 return dict(enumerate(_lanes(operands[0])))
+            case "setting":
+                return 0.0
             case "combine":
                 return tuple(operands)
             case "remap":

@@ -64,7 +64,7 @@ def test_a_second_run_makes_only_what_is_missing_or_changed(recipe, run, tmp_pat
     first = pixels(tmp_path / "out")
     assert len(set(first.values())) == 3
     (tmp_path / "out" / "F_1.png").write_bytes(b"damaged")
-    (tmp_path / "out" / f"{documents.draft_mark(tmp_path / 'F_3.png')}-1.png").touch()
+    (tmp_path / "out" / f"{documents.draft_mark('F_3.png')}-1.png").touch()
     assert run(*command) == (0, ["written", "kept", "kept"])
     assert pixels(tmp_path / "out") == first
     recipe.write_text(recipe.read_text().replace("3]", "4]"))

@@ -15,7 +15,7 @@ from .controls import FireControls
 # Flame heights above the fuel. Lower, the light would bleach it; the glint sits in the core.
 _LIGHT_LIFT, _GLINT_LIFT = 0.62, 0.3
 # The flame is largest when a puff has reached this age.
-_FULLEST_AGE = 0.5
+_FULLEST_AGE = 0.65
 _SWELL = 0.3
 # One lamp serves a stretch of fire this many flame heights long.
 _REACH = 2.5

@@ -65,7 +65,7 @@ def _facing(torn: Float) -> Float:
     """1 where the sheet is seen square on, and 0 edge-on."""
     toward = shading.surface("Incoming")
     # From above every sheet is nearly edge-on, and would fade.
-    facing = saturate(abs(dot(shading.surface("Normal"), toward)) * (toward.z * toward.z * 0.9 + 1))
+    facing = saturate(abs(dot(shading.surface("Normal"), toward)) * (toward.z * toward.z * 1.3 + 1))
     # A smooth flame stands well inside its sheet.
     return facing ** (torn * -1.6 + 2.6)
 

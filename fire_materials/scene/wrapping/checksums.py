@@ -11,7 +11,7 @@ from ..fingerprints import settings_of, value_of
 from .held_values import is_animated, unheld
 from .marks import SETTINGS, Feeds, is_ours, own_target
 
-_COPIED = ("Alpha", "Metallic", "Emission Color", "Emission Strength", "Transmission Weight")
+_COPIED = ("Alpha", "Metallic", "Emission Color", "Emission Strength")
 
 
 def of_material(material: Material) -> str:
@@ -30,9 +30,11 @@ def of_wiring(tree: NodeTree) -> str:
     theirs = [node for node in compat.nodes_of(tree) if not is_ours(node)]
     copied = [socket for node in theirs for socket in node.inputs if node.type == "GROUP" or socket.name in _COPIED]
     values = [is_animated(socket) or value_of(getattr(socket, "default_value", None)) for socket in copied]
-    outputs = sorted((n.name, own_target(n)) for n in theirs if n.type == "OUTPUT_MATERIAL")
+    # Only where they are unusual, so that checksums in saved files still match.
+    values += [(n.name, own_target(n)) for n in theirs if n.type == "OUTPUT_MATERIAL" and own_target(n) != "ALL"]
+    values += filter(None, (getattr(n.inputs.get("Transmission Weight"), "default_value", 0) for n in theirs))
     muted = [node.name for node in theirs if node.mute]
-    return _checksum(_links(tree), muted, outputs, _groups(tree), sorted(map(repr, values)))
+    return _checksum(_links(tree), muted, _groups(tree), sorted(map(repr, values)))
 
 
 def _checksum(*parts: object) -> str:

@@ -111,7 +111,8 @@ def test_a_keyed_height_grows_the_fire_without_racing_it():
     def step(fire):
         return np.abs(vertices(fire.object, 20_001) - vertices(fire.object, 20_000)).mean()
 
-    keyed = plain_fire(speed=0.1)
+    # So many tongues that their number does not change with the height.
+    keyed = plain_fire(speed=0.1, bed="rectangle", width=9, tongues=8)
     steady = step(keyed)
     keyed.keyframe("height", 19_950)
     assert keyed["pace_height"] == 1.2 and keyed.notes

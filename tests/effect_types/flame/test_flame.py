@@ -143,13 +143,13 @@ def test_switching_extras_keeps_values_and_keyframes(scene):
 CHANGES = {
     "edge_emission": 2, "core_emission": 5, "core_min": 0.5, "core_max": 0.6, "folds": 0.9, "root_fade": 0.5,
     "warp": 2, "point": 1.5, "root": 2, "acceleration": 4, "flow_speed": 3, "flow_tiling": (1, 1), "detail_speed": 1,
-    "detail_tiling": (1, 1), "side_drift": 1, "detail_amount": 0.8, "curl": 0.5, "ember_count": 80, "ember_size": 9,
+    "detail_tiling": (1, 1), "side_drift": 1, "detail_amount": 0.8, "curl": 0.5, "ember_count": 80, "ember_size": 14,
     "ember_color": (0, 1, 0), "smoke_density": 1, "smoke_color": (1, 1, 1),
 }  # fmt: skip
 
 
 def test_every_control_shows():
-    flame = fm.add("flame", embers=True, smoke=True, ember_size=5, light=False)
+    flame = fm.add("flame", embers=True, smoke=True, ember_size=7, light=False)
     camera((0, 0, 1), span=2.2)
     before = render(13)
     for name, value in CHANGES.items():
