@@ -1,6 +1,7 @@
 """Every difference between Blender 4.5 and 5.2, and what their type stubs get wrong."""
 
 import atexit
+import struct
 import sys
 from typing import Any, NamedTuple, cast
 
@@ -9,6 +10,7 @@ from bpy.types import Context, Image, Material, NodeTree, Scene, Strip
 
 MAJOR = bpy.app.version[0]
 IS_5 = MAJOR >= 5
+_WORD = 2**32
 
 EEVEE = "BLENDER_EEVEE" if IS_5 else "BLENDER_EEVEE_NEXT"
 ENGINE_TARGETS = {"CYCLES": "Cycles", "EEVEE": "EEVEE"}
@@ -103,6 +105,19 @@ def strip_frames(strip: Strip) -> tuple[int, int]:
     """The first and the last frame that a strip shows."""
     first, after = (strip.left_handle, strip.right_handle) if IS_5 else (strip.frame_final_start, strip.frame_final_end)
     return first, after - 1
+
+
+def object_random(name: str) -> float:
+    """The Random that the Object Info node gives an object of this name, which Python cannot read."""
+    seed = 0
+    for (letter,) in struct.iter_unpack("b", name.encode()):
+        seed = (seed * 37 + letter) % _WORD
+    # The last round of Bob Jenkins' lookup3.
+    words = [(0xDEADBEEF + 21 + part) % _WORD for part in (seed, 0, 0)]
+    for step, turn in enumerate((14, 11, 25, 16, 4, 14, 24)):
+        other = words[(step + 1) % 3]
+        words[(step + 2) % 3] = ((words[(step + 2) % 3] ^ other) - (other << turn | other >> 32 - turn)) % _WORD
+    return words[2] / (_WORD - 1)
 
 
 def _release_bpy_at_exit() -> None:

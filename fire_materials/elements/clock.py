@@ -11,6 +11,11 @@ from ..graph.values import Float, Scalar, Triple, Vector
 
 # Keeps rounding from putting a whole frame on the wrong side of a loop's seam or a held step.
 _NUDGE = 1 / 512
+SCATTERING = (7.31, 3.77, 5.13)
+"""Times a flame's own number in 0..1, how far its three cycles are ahead of its neighbours'.
+
+Add it after `Clock.cycles`, which Cycles then works out once for the frame and not for each ray.
+"""
 
 
 class TimeControls(Controls):

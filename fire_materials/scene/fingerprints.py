@@ -75,6 +75,9 @@ class Results:
         if tree not in self.trees:
             links = {link.to_socket: link for link in tree.links if not link.is_muted}
             outputs = _outputs(tree)
+            if top and tree.type == "SHADER" and not self.opens_groups:
+                # Releases differ in what else they put between the surface and the outputs.
+                outputs = [link.from_node for node in outputs[-1:] if (link := links.get(node.inputs[0]))]
             known: dict[Any, int] = {}
             is_animated = not top and tree.animation_data is not None
             self.trees[tree] = is_animated, *(self._of_node(node, links, known, top) for node in outputs)

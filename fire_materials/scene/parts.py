@@ -15,7 +15,7 @@ from ..graph.to_nodes import REVISION, TreeWriter, declare_interface
 from ..textures import Pixels
 from . import drivers, fingerprints, stamps
 from .stamps import Field, Record
-from .transaction import D, created, on_success
+from .transaction import D, created, on_failure, on_success
 
 # Users come before what they use, so that one pass frees most of a chain.
 _COLLECTIONS = ("objects", "lights", "lightprobes", "meshes", "materials", "node_groups", "images")
@@ -185,15 +185,19 @@ class Builder:
         return material
 
 
-def shared_material(graph: Graph, *, blended: bool = False) -> Material:
+def shared_material(
+    graph: Graph, *, blended: bool = False, finish: Callable[[Material], object] | None = None
+) -> Material:
     """The file's one material for a graph that takes all it needs from attributes."""
 
     def make(name: str) -> Any:
         material = unlit(Builder().material(graph, name))
         material.surface_render_method = "BLENDED" if blended else "DITHERED"
+        if finish:
+            finish(material)
         return material
 
-    return shared(bpy.data.materials, graph.name, repr(graph), make)
+    return shared(bpy.data.materials, graph.name, f"{graph!r}{' finished' * bool(finish)}", make)
 
 
 def unlit(material: Material, *, two_sided: bool = False) -> Material:
@@ -204,7 +208,7 @@ def unlit(material: Material, *, two_sided: bool = False) -> Material:
     return material
 
 
-def spare_exporters(material: Material, color: tuple[float, ...]) -> None:
+def spare_exporters(material: Material) -> None:
     """Gives each engine an output of its own, and leaves a plain glow on the active one.
 
     The glTF exporter follows every path back from an emission, which in a fire's nodes takes hours.
@@ -216,7 +220,19 @@ def spare_exporters(material: Material, color: tuple[float, ...]) -> None:
     shader, (left, top) = outputs[0].inputs[0].links[0].from_socket, outputs[0].location
     outputs += [tree.nodes.new("ShaderNodeOutputMaterial") for _ in range(2)]
     glow = tree.nodes.new("ShaderNodeEmission")
-    glow.inputs[0].default_value, glow.location, glow.select = (*color[:3], 1), (left, top - 340), False
+
+    def undo() -> None:
+        for node in (glow, *outputs[1:]):
+            tree.nodes.remove(node)
+        outputs[0].target, outputs[0].label = before
+
+    before = outputs[0].target, outputs[0].label
+    on_failure(undo)
+    glow.inputs[0].default_value, glow.location, glow.select = (
+        (*material.diffuse_color[:3], 1),
+        (left, top - 340),
+        False,
+    )
     places = ((left, top), (left, top - 170), (left + 180, top - 340))
     for node, (target, label), place in zip(outputs, _OUTPUT_LABELS.items(), places, strict=True):
         node.target, node.label, node.location, node.select = target, label, place, False

@@ -42,6 +42,16 @@ def fresh_scene():
     return scene
 
 
+def paint_constant(material) -> None:
+    """Leaves a fire with no shader to speak of, which shows what its geometry alone costs."""
+    tree = material.node_tree
+    clear, glow, mixed = (tree.nodes.new(f"ShaderNode{kind}") for kind in ("BsdfTransparent", "Emission", "MixShader"))
+    mixed.inputs[0].default_value = 0.36
+    surfaces = [(mixed, tree.get_output_node(engine).inputs[0]) for engine in ("CYCLES", "EEVEE")]
+    for source, socket in ((clear, mixed.inputs[1]), (glow, mixed.inputs[2]), *surfaces):
+        tree.links.new(source.outputs[0], socket)
+
+
 def frame_change() -> float:
     scene = bpy.context.scene
     return median_time(lambda: scene.frame_set(scene.frame_current + 1), 15)

@@ -83,19 +83,6 @@ def _mantaflow(scale: float) -> None:
     bpy.context.scene.collection.objects.link(item)
 
 
-def _constant_colour() -> None:
-    """The standard sheets with no shader to speak of: what their overdraw alone costs."""
-    material = fm.add("fire").material
-    tree = material.node_tree
-    for node in [node for node in tree.nodes if node.type == "OUTPUT_MATERIAL"]:
-        tree.nodes.remove(node)
-    kinds = ("BsdfTransparent", "Emission", "MixShader", "OutputMaterial")
-    clear, glow, mixed, output = (tree.nodes.new(f"ShaderNode{kind}") for kind in kinds)
-    mixed.inputs[0].default_value = 0.3
-    for source, socket in ((clear, mixed.inputs[1]), (glow, mixed.inputs[2]), (mixed, output.inputs[0])):
-        tree.links.new(source.outputs[0], socket)
-
-
 def _coverage(add) -> float:
     """The share of the picture in which it glows, with nothing else there."""
     _camp()
@@ -134,7 +121,7 @@ def _race(engine: str, size: tuple[int, int], samples: int):
     contenders = {"no fire": _lamp, "Mantaflow": lambda: (_lamp(), _mantaflow(scale))}
     contenders |= {level: lambda level=level: fm.add("fire", detail=level) for level in LEVELS}
     contenders["standard, by the stage's lamp"] = lambda: (_lamp(), fm.add("fire", light=False))
-    contenders["standard, in a constant colour"] = _constant_colour
+    contenders["standard, in a constant colour"] = lambda: common.paint_constant(fm.add("fire").material)
     times = {}
     for name, add in contenders.items():
         _camp()

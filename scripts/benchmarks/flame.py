@@ -13,6 +13,7 @@ from . import common, ports
 from .common import ms
 
 WIDTH, HEIGHT, FIRES = 0.58, 1.3, 120
+RUNS = 3
 
 
 def _ours(kind: str, **controls):
@@ -23,11 +24,15 @@ def _port(material, source: str):
     return lambda place: ports.add_card(material(source), place, WIDTH, HEIGHT)
 
 
+def _constant_colour(place) -> None:
+    common.paint_constant(_ours("flame")(place).material)
+
+
 CONTENDERS = {
     "port": _port(ports.flame_material, "noise"),
-    "no fire at all": lambda place: None,
     "port with images": _port(ports.flame_material, "image"),
-    "constant colour": _port(ports.flame_material, "constant"),
+    "port in a constant colour": _port(ports.flame_material, "constant"),
+    "our card in a constant colour": _constant_colour,
     "hero": _ours("flame", detail="hero"),
     "standard": _ours("flame"),
     "background": _ours("flame", detail="background"),
@@ -36,12 +41,12 @@ CONTENDERS = {
 }
 
 
-def _fill_frame(add, fires: int) -> None:
+def _fill_frame(add) -> None:
     """Overlapping fires across the whole frame."""
     scene, chance = common.fresh_scene(), random.Random(1)
     scene.camera.data.lens = 90
     scene.cycles.transparent_max_bounces = 256
-    for _ in range(fires):
+    for _ in range(FIRES):
         add((chance.uniform(-1.9, 1.9), chance.uniform(0, 2), chance.uniform(-1.4, 2.6)))
 
 
@@ -65,25 +70,37 @@ def _coverage() -> float:
     return pixels[3::4].mean()
 
 
-def _race(engine: str, side: int, samples: int, *, fires: int = FIRES):
-    """A sample's cost is the slope between a short render and a long one. The rest is set-up."""
-    baseline = 0.0
+def _costs(engine: str, side: int, samples: int) -> np.ndarray:
+    """A sample's cost and the set-up, for each run. The first is the slope between a short render and a long one."""
+    common.render_times(engine, (side, side), 2, runs=1)
+    runs = [
+        [common.render_times(engine, (side, side), count, runs=1) for count in (2, 2 + samples)] for _ in range(RUNS)
+    ]
+    short, long = np.min(runs, axis=2).T
+    each = (long - short) / samples
+    return np.stack([each, short - 2 * each])
+
+
+def _race(engine: str, side: int, samples: int):
+    """What the fires add to the frame without them."""
+    _fill_frame(lambda place: None)
+    _light_the_set()
+    bare, peer = np.median(_costs(engine, side, samples), axis=1), (1.0, 1.0)
+    yield "no fire", f"{ms(bare[0])} a sample, set-up {ms(bare[1])}"
     for name, add in CONTENDERS.items():
-        _fill_frame(add, fires)
+        _fill_frame(add)
         coverage = _coverage()
         _light_the_set()
-        short, long = (common.render_times(engine, (side, side), count, runs=2)[1] for count in (2, 2 + samples))
-        each = (long - short) / samples
-        baseline = each if name in ("port", "toon port") else baseline
-        yield name, f"{ms(each)} a sample, {baseline / each:.2f}x, set-up {ms(short - 2 * each)}, covers {coverage:.0%}"
+        each, set_up = _costs(engine, side, samples)
+        added, set_up = each - bare[0], np.median(set_up)
+        peer = (np.median(added), set_up) if name in ("port", "toon port") else peer
+        spread = f"{ms(np.median(added))} a sample ({ms(added.min())} to {ms(added.max())})"
+        against = f"speed {peer[0] / np.median(added):.2f}x, set-up {ms(set_up)} or {set_up / peer[1]:.1f}x"
+        yield name, f"adds {spread}, {against}, covers {coverage:.0%}"
 
 
 def cycles_full_frame():
     return _race("cycles", 384, 32)
-
-
-def cycles_twelve_fires():
-    return _race("cycles", 384, 32, fires=12)
 
 
 def eevee_full_frame():
@@ -109,4 +126,4 @@ def scattered():
         )
 
 
-CASES = (cycles_full_frame, cycles_twelve_fires, eevee_full_frame, scattered)
+CASES = (cycles_full_frame, eevee_full_frame, scattered)

@@ -145,7 +145,7 @@ def _body(inputs: dict[str, Any], build: Build) -> dict[str, Geometry]:
         layers = [flames, scatter.lights(places, lit, c.most_lights) if build.crowd else lit]
     if build.smoke:
         with section("Smoke"):
-            wisp = smoke.plume(c, inputs["smoke_material"], wind, 0.0, facing=1.0)
+            wisp = smoke.plume(c, inputs["smoke_material"], 0.0, 1.0, 1.0, c.wind, wind)
             wisps = geo.transform(geo.instance_on(hearths, wisp), rotation=upright)
             layers.append(geo.instance_on(places, wisps) if build.crowd else wisps)
     if build.embers:

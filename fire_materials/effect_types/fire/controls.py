@@ -9,8 +9,8 @@ from ...elements.fires.controls import (
     PARTS,
     SCATTER,
     EmberControls,
+    GlintingLightControls,
     HazeAndGlow,
-    LightControls,
     Presence,
     SmokeControls,
 )
@@ -70,9 +70,5 @@ class _Look(TimeControls, _Main):
     )  # fmt: skip
 
 
-class FireControls(HazeAndGlow, SmokeControls, EmberControls, LightControls, _Look):
+class FireControls(HazeAndGlow, SmokeControls, EmberControls, GlintingLightControls, _Look):
     """The last base comes first in the panel."""
-
-    light_highlights = Switch(
-        True, "Lets the light glint on metal and wet things", "Light", scope=Scope.SHOT, needs="light"
-    )

@@ -8,7 +8,7 @@ from typing import Any
 
 from bpy.types import Material
 
-from ...elements.cards.drawing import ON_HULL
+from ...elements.cards.drawing import ON_CARDS
 from ...elements.fires.material import FireMaterial
 from ...scene import drivers, parts
 from . import shader
@@ -22,7 +22,7 @@ def create(near: FireMaterial) -> Material:
     assert near.controls_node and far.controls_node
     far.data.name = f"{near.data.name} Far"
     far.data.node_tree.animation_data_clear()
-    far.rebuild(FlameControls, shader.graph("background", ON_HULL, skin=False), _BACKGROUND)
+    far.rebuild(FlameControls, shader.graph("background", ON_CARDS, skin=False), _BACKGROUND)
     for socket in far.controls_node.inputs:
         if not socket.is_linked:
             _follow(socket, "default_value", near, f'{near.controls_node.path_from_id()}.inputs["{socket.name}"]')

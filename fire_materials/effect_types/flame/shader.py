@@ -6,7 +6,7 @@ from typing import Any
 
 from ...elements.cards import envelope, life
 from ...elements.cards.drawing import Drawing
-from ...elements.clock import Clock
+from ...elements.clock import SCATTERING, Clock
 from ...elements.fires import signals
 from ...elements.soft_fire.noises import motion, noises, on_planes, planes, shade, sheet_light
 from ...graph.groups import Graph
@@ -17,9 +17,12 @@ from .controls import FlameControls
 SHEET_COUNTS = {"background": 0, "standard": 1, "hero": 3, "auto": 3}
 
 
-def _outputs(c: FlameControls, clock: Clock, heat: Float, strength: Float, alpha: Float, near: Any) -> dict[str, Any]:
+def _outputs(
+    c: FlameControls, clock: Clock, heat: Float, strength: Float, alpha: Float, near: Any, *, both_sides: bool = False
+) -> dict[str, Any]:
     with section("For the compositor"):
-        haze, glow = signals.of(alpha, signals.haze_phase(clock), c.haze_strength * near, strength * c.glow_strength)
+        phase = signals.haze_phase(clock)
+        haze, glow = signals.of(alpha, phase, c.haze_strength * near, strength * c.glow_strength, both_sides=both_sides)
         black = Color(vector().node)
     return {"Heat": heat, "Strength": strength, "Ink": black, "Alpha": alpha, "Haze": haze, "Glow": glow}
 
@@ -32,14 +35,14 @@ def _card(c: FlameControls, drawing: Drawing) -> dict[str, Any]:
     sheets = SHEET_COUNTS[c.detail]
     with section("Time"):
         clock = Clock.of(c)
-        start = life.pattern_start(drawing.random(), c.variation, clock)
-        shifts = motion(c, clock, start)
-        gusts = clock.cycles((1.1, 1.79, 0.0), start * 7.0)
+        luck, gusts = drawing.random() * c.variation, clock.cycles((1.1, 1.79, 0.0), clock.seeded * 7.0)
+        shifts = motion(c, clock, luck)
+        gusts = luck * (SCATTERING[0] * -7 * tau, SCATTERING[1] * -7 * tau, 0.0) + gusts * -tau
     with section("Card and sway"):
         card = drawing.card_point(c)
         uv = life.grown(card.uv, c.amount, c.flicker, clock, drawing.phase())
         climb = life.climbed(uv.y, c.acceleration)
-        sway = dot(sin(climb * (5.5, 9.5, 0.0) + gusts * -tau), (0.1, 0.07, 0.0))
+        sway = dot(sin(climb * (5.5, 9.5, 0.0) + gusts), (0.1, 0.07, 0.0))
         swayed = sway * (uv.y * c.warp) + uv.x
     with section("Gradient times noise"):
         curl = (uv.y * 0.8 + 0.35) * c.curl
@@ -56,7 +59,7 @@ def _card(c: FlameControls, drawing: Drawing) -> dict[str, Any]:
         foot = smoothstep(-0.001, c.root_fade, (read.broad * 0.7 - 0.42) * c.root_fade + uv.y)
         heat, strength, alpha = shade(c, mask, foot * 0.55 + (core + folds - 0.55))
         alpha = alpha * foot * (c.amount > 0)
-    return _outputs(c, clock, heat, strength, alpha, near)
+    return _outputs(c, clock, heat, strength, alpha, near, both_sides=drawing.is_two_sided)
 
 
 def _skin(c: FlameControls, drawing: Drawing) -> dict[str, Any]:
@@ -64,7 +67,7 @@ def _skin(c: FlameControls, drawing: Drawing) -> dict[str, Any]:
     sheets = SHEET_COUNTS[c.detail]
     with section("Time"):
         clock = Clock.of(c)
-        shifts = motion(c, clock, life.pattern_start(drawing.random(), c.variation, clock))
+        shifts = motion(c, clock, drawing.random() * c.variation)
     with section("Two planes"):
         place, level = drawing.skin_point()
         read = on_planes(c, planes(place * (1.7, 1.7, 1.0)), shifts, sheets)

@@ -25,8 +25,8 @@ def _fire(c: OverlayControls) -> dict[str, Any]:
     with section("Time and reach"):
         clock = Clock.of(c)
         is_lick = shading.vector_attribute(hull.SHAPE_ATTRIBUTE, "INSTANCER").z > 0
-        phase = ON_HULL.phase()
-        shifts = motion(c, clock, phase * (7.31, 3.77, 5.13) + clock.seeded)
+        phase = shading.float_attribute(hull.PHASE_ATTRIBUTE, "INSTANCER")
+        shifts = motion(c, clock, phase)
         drifting = clock.cycles((0.013, -0.031, 0.0), clock.seeded, least=0.0) * (1.0, 1.0, 0.0)
         burn = shading.vector_attribute(shell.BURN_ATTRIBUTE)
         burning = level(c) * mix(burn.x, 1.0, is_lick)
@@ -39,7 +39,7 @@ def _fire(c: OverlayControls) -> dict[str, Any]:
             burning = burning * remap(c.spread_radius * caught(c) - length(away) / c.body_size, 0.0, 0.2)
     with section("Two planes for the shell, a card for a separate flame"):
         card = ON_HULL.card_point(c)
-        uv = life.grown(card.uv, burning, c.flicker, clock, ON_HULL.phase())
+        uv = life.grown(card.uv, burning, c.flicker, clock, phase)
         place = shading.vector_attribute(hull.PLACE_ATTRIBUTE)
         flat = planes(place * _SHELL_SCALE)
         flow = mix_vector(flat.front, uv * (0.62, 0.8, 0.0), is_lick)

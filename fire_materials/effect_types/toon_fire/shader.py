@@ -6,7 +6,7 @@ from typing import Any
 from ...elements.cards import envelope, life
 from ...elements.cards.drawing import Drawing
 from ...elements.cards.projection import CardPoint
-from ...elements.clock import Clock
+from ...elements.clock import SCATTERING, Clock
 from ...graph.groups import Graph
 from ...graph.maths import remap, saturate, vector
 from ...graph.sources import UserImage, sample
@@ -34,21 +34,23 @@ def _mask(c: ToonControls, card: CardPoint, uv: Vector, swayed: Float) -> Float:
 def _flame(c: ToonControls, drawing: Drawing) -> dict[str, Any]:
     with section("Time"):
         clock = Clock.of(c)
-        start = life.pattern_start(drawing.random(), c.variation, clock)
+        luck = drawing.random() * c.variation
         rates = vector(c.noise_1_speed * c.noise_1_scale.y, c.noise_2_speed * c.noise_2_scale.y, _WARP_RATE)
-        rise = clock.cycles(-rates, start)
-        drift = clock.cycles(c.drift * _DRIFT_RATES, start * 3.0, least=0.0)
+        rise = clock.cycles(-rates, clock.seeded)
+        drift = clock.cycles(c.drift * _DRIFT_RATES, clock.seeded * 3.0, least=0.0)
+        lanes = zip(SCATTERING, (drift.x, drift.y, drift.z), (rise.x, rise.y, rise.z), strict=True)
+        first_shift, second_shift, gust_shift = (luck * (own * 3, own, 0.0) + vector(x, y) for own, x, y in lanes)
     with section("Card"):
         card = drawing.card_point(c, rows=c.pixels if c.pixel_art else None)
         uv = life.grown(card.uv, c.amount, c.flicker, clock, drawing.phase())
         climb = life.climbed(uv.y, c.acceleration)
     with section("Sway"):
-        gust = blobs(vector(uv.x, climb) * _WARP_SCALE + vector(drift.z, rise.z))
+        gust = blobs(vector(uv.x, climb) * _WARP_SCALE + gust_shift)
         swayed = (gust - 0.5) * (uv.y * c.warp) + uv.x
     with section("Two rising noises"):
         flow = vector(swayed + 0.5, climb)
-        first_uv = flow * c.noise_1_scale + vector(drift.x, rise.x)
-        second_uv = flow * c.noise_2_scale + vector(drift.y, rise.y)
+        first_uv = flow * c.noise_1_scale + first_shift
+        second_uv = flow * c.noise_2_scale + second_shift
         first = _own(c, c.noise_1, first_uv) if c.noise_1 else tongues(first_uv)
         second = _own(c, c.noise_2, second_uv) if c.noise_2 else blobs(second_uv)
         total = first * c.noise_1_strength + second * c.noise_2_strength

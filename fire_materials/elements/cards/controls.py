@@ -4,7 +4,16 @@ from typing import Any
 
 from ...core.controls import Choice, Controls, Integer, Number, Numbers, Scope, Switch, Text
 from ..clock import TimeControls
-from ..fires.controls import HULL, OUTLINE, PARTS, SCATTER, EmberControls, LightControls, Presence, SmokeControls
+from ..fires.controls import (
+    HULL,
+    OUTLINE,
+    PARTS,
+    SCATTER,
+    EmberControls,
+    GlintingLightControls,
+    Presence,
+    SmokeControls,
+)
 
 _SCATTER: dict[str, Any] = {"section": "Scatter", "scope": Scope.OWN}
 
@@ -46,5 +55,5 @@ class FlameShape(TimeControls, Presence):
     flicker = Number(0.5, 0, 1, "How much the flame and its light pulse together", "Timing")
 
 
-class CardControls(ScatterControls, SmokeControls, EmberControls, LightControls, FlameShape):
+class CardControls(ScatterControls, SmokeControls, EmberControls, GlintingLightControls, FlameShape):
     """The last base comes first in the panel."""

@@ -8,9 +8,11 @@ from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
 from ...graph import shading
+from ...graph.groups import group
+from ...graph.maths import cross, dot, normalize, vector
 from ...graph.values import Float, Vector
 from ..fires.controls import OUTLINE
-from . import hull, projection
+from . import card, hull, projection
 from .projection import CardPoint
 
 
@@ -26,6 +28,8 @@ class Drawing(ABC):
     """Whose controls the material holds."""
     is_on_own_geometry = True
     """Where the look is clear, something else shows."""
+    is_two_sided = False
+    """Whether its back is drawn too."""
 
     @abstractmethod
     def card_point(self, c: Any, rows: Float | None = None) -> CardPoint:
@@ -39,8 +43,8 @@ class Drawing(ABC):
         """A number in 0..1 for each object and instance."""
         return shading.object_random()
 
-    def phase(self) -> Float:
-        """A number in 0..1 for each flame of a scattered fire, and otherwise 0."""
+    def phase(self) -> Float | None:
+        """A number in 0..1 for each flame of a scattered fire."""
         return shading.float_attribute(hull.PHASE_ATTRIBUTE, "INSTANCER")
 
     def farness(self) -> Float:
@@ -49,13 +53,40 @@ class Drawing(ABC):
 
 
 class _OnHull(Drawing):
-    """On what the fire's modifier makes."""
+    """On a closed hull, as if on a card that faces each ray."""
 
     def card_point(self, c: Any, rows: Float | None = None) -> CardPoint:
         return projection.facing(rows if rows is not None else 0.0, pixelated=rows is not None)
 
     def skin_point(self) -> SkinPoint:
         return SkinPoint(shading.vector_attribute(hull.PLACE_ATTRIBUTE), shading.float_attribute(hull.SKIN_ATTRIBUTE))
+
+
+class _OnCard(_OnHull):
+    """On what a standing fire's modifier makes."""
+
+    is_two_sided = True
+
+    def card_point(self, c: Any, rows: Float | None = None) -> CardPoint:
+        uv, outline = shading.vector_attribute(card.POINT) * (1.0, 1.0, 0.0), shading.vector_attribute(card.OUTLINE)
+        return CardPoint(uv if rows is None else _in_pixels(uv, rows, outline.z), outline.x, outline.y)
+
+    def farness(self) -> Float:
+        return super().farness() + shading.float_attribute(hull.FAR_ATTRIBUTE)
+
+
+class _OnOneCard(_OnCard):
+    def phase(self) -> None:
+        """Without one, Cycles works the pulse out once for the frame."""
+
+
+@group("Fire Pixels")
+def _in_pixels(uv: Vector, rows: Float, slenderness: Float) -> Vector:
+    """Snapped as the viewer sees it, which keeps the pixels square while the flame leans."""
+    right = normalize(cross((0.0, 0.0, 1.0), shading.surface("True Normal")))
+    lean = vector(dot(shading.vector_attribute(card.WIND), right) * slenderness)
+    snapped = projection.snapped(lean * (uv.y * uv.y) + uv, rows, slenderness)
+    return snapped - lean * (snapped.y * snapped.y)
 
 
 class _OnAnyMesh(Drawing):
@@ -73,4 +104,6 @@ class _OnAnyMesh(Drawing):
 
 
 ON_HULL: Drawing = _OnHull()
+ON_CARD: Drawing = _OnOneCard()
+ON_CARDS: Drawing = _OnCard()
 ON_ANY_MESH: Drawing = _OnAnyMesh()

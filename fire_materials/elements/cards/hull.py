@@ -1,8 +1,7 @@
-"""The geometry of a fire: its envelope, revolved.
+"""A flame's envelope, revolved, for the overlay fire's licks and for game engines.
 
-A flat card would have to know the viewer, which geometry nodes cannot in a viewport or a mirror. The
-shader draws the flame on this hull as if on a card that faces each ray. The hull is an instance, so
-the shader's object space is flame space.
+The shader draws the flame on this hull as if on a card that faces each ray. The hull is an instance, so the shader's
+object space is flame space.
 """
 
 from typing import NamedTuple

@@ -10,7 +10,7 @@ _DEEPEST_DIP = 0.22
 _CALM = 0.95
 
 
-def grown(uv: Vector, amount: Float, flicker: Float, clock: Clock, phase: Float) -> Vector:
+def grown(uv: Vector, amount: Float, flicker: Float, clock: Clock, phase: Float | None) -> Vector:
     """Card coordinates for a flame that shrinks toward its foot, so it never leaves its hull."""
     return _grown(uv, amount, flicker, clock.pulse(phase))
 
@@ -21,11 +21,6 @@ def _grown(uv: Vector, amount: Float, flicker: Float, pulse: Float) -> Vector:
     size = maximum(sqrt(amount), 1e-4)
     dip = flicker * (_DEEPEST_DIP / 2)
     return uv / (vector(1.0, pulse * dip + (1 - dip), 1.0) * size)
-
-
-def pattern_start(random: Float, variation: Float, clock: Clock) -> Vector:
-    """Where in the noise this fire begins. A light cannot know the object's part, so the pulse omits it."""
-    return (random * variation) * (7.31, 3.77, 5.13) + clock.seeded
 
 
 def climbed(height: Float, acceleration: Float) -> Float:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 import bpy
 from bpy.types import Material, Object
 
+from ... import compat
 from ...core.abilities import AddButton, Whereabouts
 from ...core.controls import Control, Controls
 from ...core.placement import OBJECT_ARGUMENTS, Placement
@@ -16,6 +17,7 @@ from ...graph.groups import Graph
 from ...scene import parts
 from ...scene.slots import Slot
 from ...scene.stamps import Field, Record
+from ...scene.transaction import assign
 from .. import embers, following
 from ..fires.controls import OUTLINE, SCATTER
 from ..fires.fire_type import FireType
@@ -23,9 +25,9 @@ from ..fires.handle import F, SeparableFire, TrailingFire
 from ..fires.material import FireMaterial, LookGroup
 from ..fires.surface import Form
 from ..modifiers import EffectModifier
-from . import body, scatter, smoke
+from . import billboard, body, scatter, smoke
 from .controls import CardControls
-from .drawing import ON_ANY_MESH, ON_HULL, Drawing
+from .drawing import ON_ANY_MESH, ON_CARD, ON_CARDS, ON_HULL, Drawing
 
 
 class CardGroup(Record):
@@ -35,7 +37,7 @@ class CardGroup(Record):
     spread = Field("auto", "Where on the target its flames go, or `auto` for a single flame")
 
 
-def fit_hull(modifier: EffectModifier, build: body.Build) -> None:
+def fit_body(modifier: EffectModifier, build: body.Build) -> None:
     if modifier.use(body.graph(build), layers=build.layers):
         CardGroup(modifier.group).update(build=[build.embers, build.smoke, build.by_distance], spread=build.spread)
 
@@ -61,7 +63,8 @@ class StandingFire(FireType):
     handle = StandingFireEffect
     arguments = (*OBJECT_ARGUMENTS, "target")
     export_form = Card
-    form = "hull"
+    form = "sheet"
+    has_glint = True
     crisp_smoke: ClassVar[bool] = False
     carving_images: ClassVar[tuple[str, ...]]
 
@@ -71,11 +74,15 @@ class StandingFire(FireType):
 
     @classmethod
     def graph(cls, options: Mapping[str, Any]) -> Graph:
-        return cls.look(options, ON_HULL)
+        return cls.look(options, ON_CARD if options["spread"] == "auto" else ON_CARDS)
+
+    @classmethod
+    def finish_material(cls, material: Material, builder: parts.Builder | None = None) -> Material:
+        return billboard.dress(material, builder)
 
     @classmethod
     def slack(cls, options: Mapping[str, Any]) -> float:
-        """How far the hull stands off the envelope, from 0 to a full cylinder at 1."""
+        """How far the mesh stands off the envelope, from 0 to a full rectangle at 1."""
         return 0.0
 
     @classmethod
@@ -125,9 +132,17 @@ class StandingFire(FireType):
 
     def fit_modifier(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
         build, modifier = self.build_for(options), EffectModifier(self.carrier)
+        if billboard.node_of(material.data) is None:
+            self._leave_hull(material, options)
+        assign(billboard.node_of(material.data), "mute", build.spread == "skin")
         if modifier.modifier:
             modifier.unfollow(*body.FOLLOWED, "far_distance")
-        fit_hull(modifier, build)
+        # Its place among the inputs differs from one group to the next.
+        glint = modifier.get("glint_object")
+        if glint:
+            modifier.set("glint_object", None)
+        fit_body(modifier, build)
+        modifier.set("glint_object", glint)
         modifier.set("slack", self.slack(options))
         if build != body.Build():
             modifier.follow({n: material.source(n) for n in body.FOLLOWED})
@@ -135,6 +150,13 @@ class StandingFire(FireType):
             modifier.set("smoke_material", smoke.material() if build.smoke else None)
             modifier.set("crisp_smoke", float(self.crisp_smoke))
             modifier.set("far_material", None)
+
+    def _leave_hull(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
+        """Before 0.3.0, a fire was drawn on a hull."""
+        material.rebuild(self.controls, self.graph(options), options)
+        material.reform(self.graph(options), self.form)
+        billboard.dress(material.data)
+        assign(self.carrier.lineart, "usage", "EXCLUDE")
 
     def shows(self, control: Control[Any]) -> bool:
         if control.section == "Scatter":
@@ -164,7 +186,7 @@ class StandingFire(FireType):
         return Card(
             **fields | {"values": values},
             notes=["One flame of the scattered fire was exported."] * self.build.is_scattered,
-            look=self.graph(values),
+            look=self.look(values, ON_HULL),
             material=self.whole_material().data,
             slack=self.slack(values),
             random=self._object_random(),
@@ -172,7 +194,9 @@ class StandingFire(FireType):
         )
 
     def _object_random(self) -> float:
-        """A hidden fire has none."""
+        """A hidden scattered fire has none."""
+        if not self.build.is_scattered:
+            return compat.object_random(self.carrier.name)
         for instance in bpy.context.evaluated_depsgraph_get().object_instances:
             parent, drawn = instance.parent, instance.object
             if parent and drawn and parent.original == self.carrier and drawn.type == "MESH":

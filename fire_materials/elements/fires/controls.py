@@ -37,6 +37,12 @@ class LightControls(Controls):
     )  # fmt: skip
 
 
+class GlintingLightControls(LightControls):
+    light_highlights = Switch(
+        True, "Lets the light glint on metal and wet things", "Light", scope=Scope.SHOT, needs="light"
+    )
+
+
 class EmberControls(Controls):
     embers = Option(False, "Sparks that rise from the fire", "Embers", owner=PARTS)
     ember_count = Integer(24, 0, 2000, "Embers in the air at once, for each flame", **FOR_EMBERS)

@@ -40,6 +40,11 @@ class FireType(EffectType):
     def graph(cls, options: Mapping[str, Any]) -> Graph:
         """The look, as its own object draws it."""
 
+    @classmethod
+    def finish_material(cls, material: Material, builder: parts.Builder | None = None) -> Material:
+        """Adds whatever a new one needs beside its look."""
+        return material
+
     @abstractmethod
     def fit_modifier(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
         """Gives the modifier the group, the materials and the drivers that these options call for."""
@@ -57,7 +62,10 @@ class FireType(EffectType):
         carrier = self.carrier
         Carrier(carrier).type = self.type
         carrier.visible_shadow = False
-        material = FireMaterial.create(carrier.name, self.controls, self.graph(values), values, form=self.form)
+        carrier.lineart.usage = "EXCLUDE"
+        material = FireMaterial.create(
+            carrier.name, self.controls, self.graph(values), values, form=self.form, finish=self.finish_material
+        )
         carrier.material_slots[0].link = "OBJECT"
         carrier.material_slots[0].material = material.data
         self._switch_steps(material, {step: True for step in steps.STEPS if values.get(step)})
@@ -111,7 +119,8 @@ class FireType(EffectType):
 
     def restructure(self, options: dict[str, Any]) -> None:
         material, values = self.whole_material(), self.values() | options
-        if options.keys() - {"light"}:
+        lacks_glint = self.has_glint and EffectModifier(self.carrier).slot("glint_object") is None
+        if options.keys() - {"light"} or lacks_glint:
             family = {fire: fire.values() for fire in self._family()}
             if options.keys() - {"light", *steps.STEPS}:
                 material.rebuild(self.controls, self.graph(values), values)
@@ -158,7 +167,7 @@ class FireType(EffectType):
         look = self.graph(values)
 
         def build(builder: parts.Builder) -> NodeTree:
-            return compat.tree_of(builder.material(wiring(look, self.form), "Reference"))
+            return compat.tree_of(self.finish_material(builder.material(wiring(look, self.form), "Reference"), builder))
 
         names = [name for name in ("embers", "smoke", "haze", *also_left_out) if values.get(name)]
         ramps = (name for name, control in self.controls.declared.items() if isinstance(control, Ramp))

@@ -1,7 +1,7 @@
 """A fire's thin material: a group that holds the controls, a colour ramp, and a surface."""
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -9,13 +9,14 @@ import bpy
 from bpy.types import Material, NodeTree
 
 from ...core.controls import Control, Controls, Picture, Ramp
+from ...graph.external_inputs import graph_of
 from ...graph.groups import Graph, label_of
 from ...graph.sources import ramp
 from ...scene import animation, parts
 from ...scene.drivers import Source
 from ...scene.slots import RampSlot, Slot, plain, socket_slot, stored
 from ...scene.stamps import Field, Record
-from ...scene.transaction import assign, copied, on_success
+from ...scene.transaction import assign, copied
 from .surface import Form, fire_surface
 
 _SHADER = "ShaderNodeTree"
@@ -62,15 +63,17 @@ class FireMaterial:
 
     @classmethod
     def create(
-        cls, name: str, controls: type[Controls], look: Graph, values: Mapping[str, Any], *, form: Form
-    ) -> "FireMaterial":
+        cls, name: str, controls: type[Controls], look: Graph, values: Mapping[str, Any], *, form: Form,
+        finish: Callable[[Material], Material] | None = None,
+    ) -> "FireMaterial":  # fmt: skip
+        """`finish` adds what all materials of this look and form have."""
 
         def build(name: str) -> Material:
             data = _builder(controls, values).material(wiring(look, form), name)
             _mark_options(next(n for n in data.node_tree.nodes if n.type == "GROUP").node_tree, look, controls, values)
             data.diffuse_color = _SOLID_VIEW_COLOR  # type: ignore[assignment]
-            parts.spare_exporters(data, _SOLID_VIEW_COLOR)
-            return parts.unlit(data, two_sided=form != "hull")
+            parts.spare_exporters(parts.unlit(data, two_sided=True))
+            return finish(data) if finish else data
 
         if look.is_shareable:
             # Copying is one step, where building is fifty that each look over the whole file.
@@ -130,7 +133,14 @@ class FireMaterial:
         tree = _builder(controls, options).group(look, _SHADER)
         _mark_options(tree, look, controls, options)
         assign(self.controls_node, "node_tree", tree)
-        on_success(lambda: parts.spare_exporters(self.data, _SOLID_VIEW_COLOR))
+        parts.spare_exporters(self.data)
+
+    def reform(self, look: Graph, form: Form) -> None:
+        """Swaps the group that makes the surface."""
+        tree = parts.Builder().group(graph_of(wiring(look, form).outputs["Surface"]), _SHADER)
+        for node in self.data.node_tree.nodes:
+            if node.type == "GROUP" and parts.Part(node.node_tree).part and "Ink" in node.inputs:
+                assign(node, "node_tree", tree)
 
     def copy(self) -> "FireMaterial":
         """With keyframes of its own."""

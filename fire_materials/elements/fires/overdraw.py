@@ -1,4 +1,4 @@
-"""The overdraw view: each hull adds the same dim colour, so piles go from red to yellow to white."""
+"""The overdraw view: each layer of fire adds the same dim colour, so piles go from red to yellow to white."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +12,7 @@ from ...graph.values import Geometry, Material, Shader, native
 from ...scene import modifiers, parts
 from ...scene.slots import modifier_slot
 from ...scene.stamps import Stamp
+from ..cards import billboard
 
 STEP = (0.25, 0.0625, 0.015625)
 """Red is full at 4 layers, green at 16 and blue at 64."""
@@ -33,7 +34,7 @@ def toggle(carriers: Sequence[Object]) -> None:
     graph = Graph("Fire Overdraw", "", ports, lambda given: {"Geometry": geo.set_material(**given)})
     tree = parts.Builder().group(graph, "GeometryNodeTree")
     Stamp(tree).role = _ROLE
-    material = parts.shared_material(Graph("Fire Overdraw", "", (), _additive), blended=True)
+    material = parts.shared_material(Graph("Fire Overdraw", "", (), _additive), blended=True, finish=billboard.dress)
     for carrier in carriers:
         added: Any = modifiers.add(carrier, "Fire Overdraw", tree)
         added.show_render = False

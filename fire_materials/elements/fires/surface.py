@@ -7,15 +7,15 @@ from ...graph.groups import group
 from ...graph.maths import maximum
 from ...graph.values import Color, Float, Scalar, Shader
 
-Form = Literal["hull", "sheet", "bright sheet", "solid"]
-"""What the material is on: our closed hull, an open two-sided surface, or an object that blocks light.
+Form = Literal["sheet", "bright sheet", "solid"]
+"""What the material is on: a two-sided surface, or an object that blocks light.
 
 A bright sheet is also hidden from the rays that fog scatters, where it would make fireflies.
 """
 
 
 def unless_skipped(surface: Shader, form: Form) -> Shader:
-    """Cycles skips the whole surface on a hull's far side, and for light that the lamp already gives."""
+    """Cycles skips the whole surface for light that the lamp already gives."""
     if form == "solid":
         return surface
     if form == "bright sheet":
@@ -23,7 +23,7 @@ def unless_skipped(surface: Shader, form: Form) -> Shader:
             shading.light_path(f"Is {ray} Ray") for ray in ("Camera", "Glossy", "Transmission")
         )
         return shading.mix_shader(shading.transparent(), surface, maximum(maximum(camera, glossy), refracted))
-    other = shading.surface("Backfacing") if form == "hull" else shading.light_path("Is Shadow Ray")
+    other = shading.light_path("Is Shadow Ray")
     return shading.mix_shader(surface, shading.transparent(), maximum(shading.light_path("Is Diffuse Ray"), other))
 
 

@@ -8,7 +8,7 @@ from ...graph.maths import mix, remap, saturate, smoothstep, vector
 from ...graph.sources import UserImage, sample
 from ...graph.values import Float, Scalar, Vector, section
 from ...textures.catalog import clouds, tongues
-from ..clock import Clock
+from ..clock import SCATTERING, Clock
 from .controls import HeatControls, NoiseControls
 
 # Each inner sheet's scale, and its weight. A level of detail takes the first so many.
@@ -62,12 +62,18 @@ def noises(
     return Noises(broad, fine, vector(*read))
 
 
-def motion(c: NoiseControls, clock: Clock, start: Vector) -> Motion:
-    rise = c.flow_speed * c.flow_tiling.y
+def motion(c: NoiseControls, clock: Clock, luck: Float) -> Motion:
+    """`luck` is the flame's own number."""
+    rise, start = c.flow_speed * c.flow_tiling.y, clock.seeded
     main = clock.cycles(vector(rise, c.detail_speed * c.detail_tiling.y, rise * 1.46) * -1.0, start)
     slow = clock.cycles(vector(0.029, c.side_drift * c.detail_tiling.x * -1.0), start * 3.0, least=0.0)
     extra = clock.cycles(rise * (0.0, -2.3, -1.3), start * 5.0)
-    return Motion(vector(slow.x, main.x), vector(slow.y, main.y), vector(main.z, extra.y, extra.z))
+    x, y, z = SCATTERING
+    return Motion(
+        luck * (x * 3, x, 0.0) + vector(slow.x, main.x),
+        luck * (y * 3, y, 0.0) + vector(slow.y, main.y),
+        luck * (z, y * 5, z * 5) + vector(main.z, extra.y, extra.z),
+    )
 
 
 @group("Flame Sheets")

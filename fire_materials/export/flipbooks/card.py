@@ -10,12 +10,12 @@ from bpy.types import Material
 from ... import documents
 from ...core import placement
 from ...core.controls import existing_file
-from ...elements.cards import hull
-from ...elements.cards.projection import facing
+from ...elements.cards import billboard
+from ...elements.cards import card as planes
+from ...elements.cards.drawing import ON_CARD
 from ...elements.fires.surface import unless_skipped
 from ...elements.modifiers import EffectModifier
 from ...errors import FireMaterialsError, brief, unknown
-from ...graph import geometry as geo
 from ...graph import shading
 from ...graph.groups import Graph, Port, label_of
 from ...graph.maths import floor, maximum, minimum, select, vector
@@ -25,7 +25,6 @@ from ...scene import parts, settings, units
 from ...scene.transaction import atomic
 
 _NUMBERS = ("columns", "rows", "frames", "rate", "loop", "start_frame", "premultiplied")
-_LAYERS = 2
 # Keeps rounding from showing the cell before.
 _NUDGE = 1e-3
 
@@ -43,16 +42,16 @@ def card(description: str | Path, **arguments: Any) -> bpy.types.Object:
     sheet = _read(path)
     width, height = (side * units.metre(where.scene) for side in sheet["size"])
     across, up = sheet["pivot"]
-    # The hull turns about the foot, which need not be the middle of the cell.
+    # The card turns about the foot, which need not be the middle of the cell.
     span = 2 * max(across, 1 - across)
     with atomic():
         material = _material(path, sheet, scale=(span, 1, 0), shift=(across, 0, 0))
         carrier = where.new_object(f"{path.stem} card", parts.carrier_mesh())
-        carrier.visible_shadow = False
+        carrier.visible_shadow, carrier.lineart.usage = False, "EXCLUDE"
         carrier.material_slots[0].link = "OBJECT"
         carrier.material_slots[0].material = material
         modifier = EffectModifier(carrier)
-        modifier.use(_body(), layers=_LAYERS)
+        modifier.use(_body(), layers=planes.PLANES)
         modifier.set("size", (width * span, 0, height))
         modifier.set("sunk", up * height)
         settings.allow_transparency(where.scene)
@@ -84,7 +83,7 @@ def _material(path: Path, sheet: dict[str, Any], **placing: Any) -> Material:
     values = sheet | placing | {"start_frame": 1, "premultiplied": sheet["alpha"] == "premultiplied"}
     for port in _player().ports:
         player.inputs[port.label].default_value = values[port.name]
-    return material
+    return billboard.dress(material)
 
 
 def _play(given: dict[str, Any]) -> dict[str, Shader]:
@@ -95,20 +94,20 @@ def _play(given: dict[str, Any]) -> dict[str, Shader]:
         row = floor((cell + 0.5) / given["columns"])
         corner = vector(cell - row * given["columns"], given["rows"] - 1 - row)
     with section("Read it"):
-        uv = facing(0.0, pixelated=False).uv * given["scale"] + given["shift"]
+        uv = ON_CARD.card_point(None).uv * given["scale"] + given["shift"]
         inside = maximum(abs(uv.x - 0.5), abs(uv.y - 0.5)) < 0.5
         color, alpha = sample(UserImage("sheet"), (corner + uv) / vector(given["columns"], given["rows"]))
     with section("Light over what shows through"):
         light = shading.emission(color, maximum(alpha, given["premultiplied"]) * inside)
         behind = Shader(native("ShaderNodeBsdfTransparent", {0: (1 - alpha * inside) * (1.0, 1.0, 1.0)}))
-        return {"Surface": unless_skipped(Shader(native("ShaderNodeAddShader", {0: light, 1: behind})), "hull")}
+        return {"Surface": unless_skipped(Shader(native("ShaderNodeAddShader", {0: light, 1: behind})), "sheet")}
 
 
 @cache
 def _player() -> Graph:
     ports = [Port(name, label_of(name), Float) for name in _NUMBERS]
     ports += [Port(name, label_of(name), Vector) for name in ("scale", "shift")]
-    return Graph("Flipbook Player", "Plays a sprite sheet on a card that faces each ray", ports, _play)
+    return Graph("Flipbook Player", "Plays a sprite sheet on a card", ports, _play)
 
 
 @cache
@@ -119,8 +118,9 @@ def _wiring() -> Graph:
 @cache
 def _body() -> Graph:
     def body(given: dict[str, Any]) -> dict[str, Geometry]:
-        cylinder = hull.card(given["size"], 0.5, 0.0, 1.0, 1.0, vector())
-        return {"Geometry": geo.transform(cylinder, translation=vector(z=-given["sunk"]))}
+        size, calm = given["size"], vector()
+        shape = (size, 0.5, 0.0, 1.0)
+        return {"Geometry": planes.mesh(*shape, 0.0, 1.0, calm, planes.UNTURNED, calm, -given["sunk"] / size.z, 1.0)}
 
     ports = [Port("geometry", "Geometry", Geometry), Port("size", "Size", Vector), Port("sunk", "Sunk", Float)]
     return Graph("Flipbook Card", "The mesh that a sprite sheet is drawn on", ports, body)

@@ -1,6 +1,7 @@
 """Paints a flame whose nodes were edited by hand, by rendering a copy of it in a scene of its own."""
 
 from collections.abc import Mapping
+from functools import cache
 from math import floor, pi
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,12 +12,16 @@ from bpy.types import Scene
 
 from ... import compat
 from ...core.portable import Card
-from ...elements.cards import body
-from ...elements.cards.standing_fire import fit_hull
+from ...elements.cards import billboard, body, hull
+from ...elements.cards.controls import CardControls
+from ...elements.cards.standing_fire import fit_body
+from ...elements.fires.controls import HULL, OUTLINE
 from ...elements.fires.material import FireMaterial
-from ...elements.modifiers import EffectModifier
+from ...elements.modifiers import EffectModifier, hidden
 from ...errors import FireMaterialsError
-from ...graph.groups import label_of
+from ...graph.groups import Graph, Port, label_of
+from ...graph.maths import vector
+from ...graph.values import Geometry
 from ...scene import current, parts
 from ...scene.transaction import copied, created, on_failure, scratch
 from ...textures import Pixels
@@ -39,7 +44,10 @@ class RenderedFlame:
         carrier.material_slots[0].link = "OBJECT"
         carrier.material_slots[0].material = self.material.data
         modifier = EffectModifier(carrier)
-        fit_hull(modifier, body.Build())
+        if billboard.node_of(card.material):
+            fit_body(modifier, body.Build())
+        else:
+            modifier.use(_hull_body(), layers=2)
         modifier.set("slack", card.slack)
         for name in ("width", "height", "belly", "taper", "wind"):
             modifier.set(name, values[name])
@@ -69,6 +77,18 @@ class RenderedFlame:
         camera.data.clip_start, camera.data.clip_end = self.distance / 100, self.distance * 2
         render.resolution_x, render.resolution_y = window.columns, window.rows
         render.pixel_aspect_x, render.pixel_aspect_y = (side / min(window.pixel) for side in window.pixel)
+
+
+@cache
+def _hull_body() -> Graph:
+    """For a material from before 0.3.0."""
+
+    def hulled(given: dict[str, Any]) -> dict[str, Geometry]:
+        c = CardControls(given)
+        return {"Geometry": hull.card(vector(c.width, z=c.height), c.belly, c.taper, given["slack"], 1.0, c.wind)}
+
+    ports = [Port("geometry", "Geometry", Geometry), hidden("slack"), *CardControls.ports(HULL, OUTLINE)]
+    return Graph("Fire Export Hull", "", ports, hulled)
 
 
 def _set(material: FireMaterial, name: str, value: float) -> None:

@@ -1,0 +1,144 @@
+"""Spreads a card's mesh and turns it to the camera, as the material's displacement.
+
+EEVEE does that for every view and instance, and needs only the first plane. Cycles does it once for each mesh, so a
+mirror or another instance may see the first plane edge-on. The other two planes then fade in.
+"""
+
+from typing import Any, NamedTuple
+
+from bpy.types import Material
+
+from ... import compat
+from ...graph import shading
+from ...graph.external_inputs import graph_of
+from ...graph.groups import group
+from ...graph.maths import cross, dot, length, maximum, mix_vector, normalize, remap, smoothstep, vector
+from ...graph.values import Float, Shader, Triple, Vector, native, section
+from ...scene import parts
+from ...scene.stamps import Stamp
+from ...scene.transaction import assign, on_failure
+from . import card
+
+_ROLE = "billboard"
+_UP = (0.0, 0.0, 1.0)
+# In flame widths. It is beyond the usual clipping distance.
+_NEAREST = 0.2
+_FADE = 0.15
+# EEVEE would otherwise skip a flame whose core is out of view.
+_REACH = 1e4
+
+
+def _from_camera(value: Triple, kind: str = "VECTOR") -> Vector:
+    settings = {"vector_type": kind, "convert_from": "CAMERA", "convert_to": "WORLD"}
+    return Vector(native("ShaderNodeVectorTransform", {0: value}, **settings))
+
+
+class Axes(NamedTuple):
+    right: Vector
+    front: Vector
+    normal: Vector
+    up: Vector
+    """As long as the card, which shortens toward the flame's width from above."""
+
+
+@group("Fire Card Axes")
+def _axes(toward: Vector, axis: Vector, width: Float, height: Float) -> Axes:
+    """The card holds the flame's axis, and lies back only for a steep view."""
+    right = normalize(_from_camera((0.001, 0.0, 0.0)) + cross(axis, toward))
+    front, rise = cross(right, axis), dot(toward, axis)
+    level = dot(toward, front)
+    seen = length(vector(height * level, width * rise))
+    # A squat flame is seen from above sooner.
+    lying = smoothstep(0.45, 1.0, abs(rise) * maximum(width / seen, 1.0))
+    normal = normalize(axis * (rise * lying) + front * level)
+    return Axes(right, front, normal, cross(normal, right) * (seen / dot(normal, toward)))
+
+
+@group("Fire Card Nearness")
+def _pushed(middle: Vector, toward: Vector, axis: Vector, width: Float, height: Float) -> Float:
+    """How far the card must retreat to stay in front of a camera that is inside the flame."""
+    away = _from_camera((0.0, 0.0, 0.0), "POINT") - middle
+    is_inside = (length(cross(away, axis)) < width * 0.5) * (abs(dot(away, axis)) < height * 0.5)
+    return maximum(width * _NEAREST - dot(away, toward), 0.0) * is_inside
+
+
+class Spread(NamedTuple):
+    cycles: Shader
+    in_cycles: Vector
+    in_eevee: Vector
+
+
+def _view_changes() -> Float:
+    """All but nothing. With persistent data, Cycles displaces again only when a number in these nodes changes."""
+    names = ("frame_current_final", "camera.location", "camera.rotation_euler")
+    first, second, third = (shading.attribute(name, "VIEW_LAYER").output(Float, "Fac") for name in names)
+    return (first + second + third) * 1e-20
+
+
+@group("Fire Billboard")
+def spread(shader: Shader) -> Spread:
+    """Turns the flame to the camera."""
+    with section("From the mesh"):
+        point, wind, stance = map(shading.vector_attribute, (card.POINT, card.WIND, card.STANCE))
+        side, rise, core = (
+            shading.to_world_space(shading.vector_attribute(name), "VECTOR")
+            for name in (card.SIDE, card.RISE, card.CORE)
+        )
+        width, height, plane = length(side), length(rise), stance.z
+        axis = mix_vector(rise / height, _UP, stance.x)
+        toward = normalize(mix_vector(cross(side, axis), _from_camera((0.0, 0.0, -1.0)), stance.y))
+    with section("The viewer's plane. Wind leans the flame within it"):
+        right, front, normal, up = _axes(toward, axis, width, height)
+        across, along = point.x * width, point.y - 0.5
+        middle = axis * (maximum(dot(up, axis), height) * 0.5)
+        blown = wind * (1.0, 1.0, 0.0)
+        lean = blown * (point.y * point.y * height)
+        foot = (blown * wind.z + axis) * (wind.z * height) - core
+        pushed = _pushed(shading.surface("Position") + foot + middle, toward, axis, width, height) * stance.y
+        first = (
+            right * across
+            + (up * along + middle)
+            + (lean - toward * (dot(lean, normal) / dot(toward, normal) + pushed))
+        )
+    with section("The planes for the side and the top"):
+        second = front * (across + dot(lean, front)) + axis * (point.y * height)
+        third = right * across + (middle - normal * (along * width))
+        in_cycles = mix_vector(mix_vector(first, second, plane), third, plane - 1) + (foot + _view_changes())
+        squareness = abs(dot(shading.surface("True Normal"), shading.surface("Incoming")))
+        faded = shading.mix_shader(shading.transparent(), shader, remap(squareness - point.z, -1.0, _FADE - 1))
+    return Spread(faded, in_cycles, first * (plane < 0.5) + foot)
+
+
+def node_of(material: Material) -> Any:
+    return next((node for node in compat.nodes_of(material.node_tree) if Stamp(node).role == _ROLE), None)
+
+
+def dress(material: Material, builder: parts.Builder | None = None) -> Material:
+    """Puts the billboard in front of an unlit material's outputs."""
+    parts.spare_exporters(material)
+    tree: Any = material.node_tree
+    cycles, eevee = map(tree.get_output_node, compat.ENGINE_TARGETS)
+    node = tree.nodes.new("ShaderNodeGroup")
+    sources = [link.from_socket for link in cycles.inputs["Surface"].links] if cycles else []
+
+    def undo() -> None:
+        tree.nodes.remove(node)
+        for source in sources:
+            tree.links.new(source, cycles.inputs["Surface"])
+
+    on_failure(undo)
+    node.node_tree = (builder or parts.Builder()).group(
+        graph_of(spread(shading.transparent()).cycles), "ShaderNodeTree"
+    )
+    Stamp(node).role, node.select = _ROLE, False
+    if eevee:
+        tree.links.new(node.outputs[2], eevee.inputs["Displacement"])
+    for source in sources:
+        node.location = cycles.location.x - 10, cycles.location.y + 180
+        tree.links.new(source, node.inputs[0])
+        tree.links.new(node.outputs[0], cycles.inputs["Surface"])
+        tree.links.new(node.outputs[1], cycles.inputs["Displacement"])
+    settings = {"displacement_method": "DISPLACEMENT", "max_vertex_displacement": _REACH, "use_backface_culling": False}
+    for name, value in settings.items():
+        assign(material, name, value)
+    return material
