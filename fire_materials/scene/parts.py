@@ -229,7 +229,7 @@ def spare_exporters(material: Material) -> None:
     before = outputs[0].target, outputs[0].label
     on_failure(undo)
     glow.inputs[0].default_value, glow.location, glow.select = (
-        (*material.diffuse_color[:3], 1),
+        (*cast(Any, material.diffuse_color)[:3], 1),
         (left, top - 340),
         False,
     )

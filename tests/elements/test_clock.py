@@ -50,7 +50,8 @@ def test_on_twos_each_drawing_lasts_two_frames():
 
 @pytest.mark.parametrize("start", [100_000, -500])
 def test_motion_is_smooth_far_from_frame_one(start):
-    fm.add("toon_fire", speed=0.2, flicker=0, colors={"interpolation": "linear", "stops": [(0, 0, 0), (1, 1, 1)]})
+    grey = {"interpolation": "linear", "stops": [(0, 0, 0), (1, 1, 1)]}
+    fm.add("toon_fire", speed=0.2, flicker=0, variation=False, colors=grey)
     camera()
     pictures = [render(frame)[..., 0] for frame in range(start, start + 5)]
     steps = [difference(a, b) for a, b in pairwise(pictures)]

@@ -4,6 +4,9 @@ import bpy
 import numpy as np
 import pytest
 import studio
+from marks import in_both_engines
+from mathutils import Vector
+from odd_materials import material_of, node
 from studio import camera, centroid, covered, difference, overlap, render
 
 import fire_materials as fm
@@ -103,7 +106,7 @@ def test_twelve_in_a_row_give_no_black_boxes():
 
 
 @pytest.mark.parametrize("preset", ["torch", "campfire", "candle"])
-def test_the_hull_hugs_the_flame_and_never_cuts_it(preset):
+def test_the_card_hugs_the_flame_and_never_cuts_it(preset):
     fire = steady(preset=preset, height=1.2, width=0.8, noise_1_strength=0.5, noise_2_strength=0.8, flicker=0)
     slack = modifier_slot(fire.object.modifiers[0], "Slack")
     for elevation in (0, 35, 65, 90):
@@ -114,14 +117,126 @@ def test_the_hull_hugs_the_flame_and_never_cuts_it(preset):
         assert overlap(covered(render(size=96)), whole) > 0.985, elevation
         assert whole.mean() > 0.06
     camera()
-    fire.object.material_slots[0].material = None
-    assert covered(render(size=96)).mean() * 1.6**2 < 0.8 * 1.2 * 0.8
+    tree = fire.material.node_tree
+    tree.links.new(tree.nodes.new("ShaderNodeEmission").outputs[0], tree.get_output_node("CYCLES").inputs[0])
+    assert 0.5 < covered(render(size=96)).mean() * 1.6**2 / (1.2 * 0.8) < 0.8
 
 
-def test_highlights_light_up_metal():
-    fire = fm.add("toon_fire")
+@pytest.mark.parametrize("kind", ["toon_fire", "flame"])
+def test_it_lights_bare_metal_unless_told_not_to(kind):
+    fire = fm.add(kind)
+    fire.update(embers=True)
     studio.plane(10, studio.principled(metallic=1, roughness=0.5))
     camera((0, -1, 0), span=0.8, elevation=30)
-    dark = render(samples=4)[..., 0].mean()
-    fire["light_highlights"] = True
-    assert render(samples=4)[..., 0].mean() > 5 * dark
+    lit = render(samples=4)[..., 0].mean()
+    fire["light_highlights"] = False
+    assert lit > 5 * render(samples=4)[..., 0].mean()
+
+
+@in_both_engines
+@pytest.mark.parametrize("kind", ["toon_fire", "flame"])
+def test_what_is_in_front_of_its_axis_hides_it_from_any_side(kind, engine):
+    fm.add(kind, "campfire", width=0.9, light=False, embers=False, smoke=False)
+    blue = material_of(lambda tree: node(tree, "Emission", (0, 0, 1, 1)).outputs[0])
+    bar = studio.plane(1, blue, scale=(2, 0.1, 1))
+    for azimuth, elevation in ((0, 0), (45, 20), (200, 10)):
+        eye = camera(azimuth=azimuth, elevation=elevation, ortho=False).location
+        toward = Vector((eye.x, eye.y, 0)).normalized()
+        bar.rotation_euler = toward.to_track_quat("Z", "Y").to_euler()
+        shares = []
+        for distance in (0.2, -0.2):
+            bar.location = toward * distance + Vector((0, 0, 0.3))
+            seen = render(engine=engine, size=32, samples=2)
+            rows = seen[:, 1, 2] > 0.9
+            shares.append((seen[rows, 12:20, 0] > 0.2).mean())
+        assert shares[0] == 0 and shares[1] > 0.5, azimuth
+
+
+@in_both_engines
+def test_it_shows_however_near_the_camera_comes(engine):
+    steady()
+    for distance in (0.3, 0.05, 0.001, -0.1):
+        eye = camera((0, 0, 0.3), distance=1, span=1, ortho=False)
+        eye.location.y, eye.data.clip_start = -distance, 0.1
+        assert covered(render(engine=engine, size=16)).mean() > 0.9, distance
+
+
+@in_both_engines
+def test_it_stays_upright_in_a_tilted_collection_instance(engine):
+    source = bpy.data.collections.new("Source")
+    steady(collection=source, wind=(0.2, 0))
+    instance = studio.link("Instance", instance_type="COLLECTION", instance_collection=source)
+    camera()
+    straight = covered(render(engine=engine))
+    instance.rotation_euler = (0.5, 0.8, 0.7)
+    assert straight.mean() > 0.1 and overlap(covered(render(engine=engine)), straight) > 0.98
+
+
+@pytest.mark.parametrize("turn", [45, 60, 90])
+def test_a_second_instance_that_is_turned_another_way_still_shows_in_cycles(turn):
+    source = bpy.data.collections.new("Source")
+    steady(collection=source)
+    for x, angle in ((-0.5, 0), (0.5, math.radians(turn))):
+        placed = {"location": (x, 0, 0), "rotation_euler": (0, 0, angle)}
+        studio.link("Instance", instance_type="COLLECTION", instance_collection=source, **placed)
+    camera(span=2)
+    areas = sorted(half.sum() for half in np.hsplit(render(size=96, samples=4)[..., 3], 2))
+    assert areas[0] > 0.95 * math.cos(math.pi / 4) * areas[1] > 100
+
+
+def test_cycles_follows_a_moving_camera_with_persistent_data(scene):
+    steady(speed=0)
+    pivot, eye = studio.link("Pivot"), camera(ortho=False)
+    eye.parent, scene.render.use_persistent_data = pivot, True
+    for frame, pivot.rotation_euler.z in ((1, 0), (2, 0.7)):
+        pivot.keyframe_insert("rotation_euler", frame=frame)
+    first = render(1)
+    assert covered(first).mean() > 0.1 and difference(render(2), first) < 0.002
+
+
+def hits(x, z):
+    """Whether a click there, from the front, meets any face."""
+    return bpy.context.scene.ray_cast(bpy.context.evaluated_depsgraph_get(), (x, -5, z), (0, 1, 0))[0]
+
+
+@pytest.mark.parametrize("kind", ["toon_fire", "flame"])
+def test_only_the_flames_core_takes_a_click(kind):
+    fm.add(kind, "campfire", smoke=True, embers=False, light=False, width=1, height=1)
+    assert hits(0.05, 0.2) and hits(-0.05, 0.4)
+    assert not any(hits(x, z) for x, z in ((0.3, 0.25), (0.2, 0.6), (0.01, 0.85), (0.01, 1.3), (0.2, 1.3)))
+
+
+@pytest.mark.parametrize("options", [{}, {"embers": True, "detail": "auto"}])
+def test_converted_to_a_mesh_it_goes_on_burning(options):
+    flame = fm.add("flame", light=False, ember_count=0, **options)
+    camera()
+    before = render(9)
+    studio.select(flame.object)
+    bpy.ops.object.convert(target="MESH")
+    assert not bpy.context.object.modifiers and len(bpy.context.object.data.polygons)
+    assert covered(before).mean() > 0.05 and difference(render(9), before) < 0.002 < difference(render(14), before)
+
+
+def test_line_renderers_draw_nothing_round_it(scene):
+    fire = steady(smoke=True, smoke_density=0)
+    studio.sky((1, 1, 1))
+    camera(span=2.5)
+    before = render(transparent=False)
+    scene.render.use_freestyle = True
+    settings = bpy.context.view_layer.freestyle_settings
+    (settings.linesets[0] if settings.linesets else settings.linesets.new("Lines")).linestyle = bpy.data.linestyles.new(
+        "Ink"
+    )
+    assert np.abs(render(transparent=False) - before).max() < 0.05 and fire.object.lineart.usage == "EXCLUDE"
+
+
+@pytest.mark.skipif(bpy.app.version < (5, 0), reason="There, reading the time touches the material on each frame")
+def test_a_moving_camera_does_not_make_a_fire_evaluate(scene):
+    fire, eye, updated = steady(), camera(), []
+    for frame, eye.location.x in ((1, 0), (9, 3)):
+        eye.keyframe_insert("location", frame=frame)
+    scene.frame_set(2)
+    bpy.app.handlers.frame_change_post.append(lambda _, graph: updated.extend(u.id.original for u in graph.updates))
+    scene.frame_set(3)
+    bpy.app.handlers.frame_change_post.pop()
+    assert eye in updated and fire.object not in updated and fire.material not in updated

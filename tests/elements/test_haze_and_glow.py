@@ -93,7 +93,7 @@ def test_own_layer_shows_fire_alone_and_the_other_keeps_its_light(scene):
         scene.collection.objects.unlink(wall)
         setting.objects.link(wall)
     wall.location.z = 0.4
-    flame = fm.add("flame", light_power=15)
+    flame = fm.add("flame", light_power=15, variation=False)
     flame.move_to_own_layer()
     main, own = scene.view_layers
     own.use = False

@@ -157,11 +157,11 @@ def select(*objects):
 
 
 def lights():
-    """The evaluated lights in the scene, instances included: (watts, colour, place)."""
+    """The evaluated lights in the scene, instances included and glints left out: (watts, colour, place)."""
     return [
         (i.object.data.energy, tuple(i.object.data.color), i.matrix_world.translation.copy())
         for i in bpy.context.evaluated_depsgraph_get().object_instances
-        if i.object.type == "LIGHT"
+        if i.object.type == "LIGHT" and i.object.data.diffuse_factor
     ]
 
 

@@ -58,6 +58,10 @@ def test_a_saved_fire_and_toon_surface_look_the_same_once_their_groups_are_rebui
     for kind in ("toon_fire", "flame"):
         for _ in range(2):
             effects[kind]["smoke"] = not effects[kind]["smoke"]
+    puddle = effects["puddle"].values()
+    for _ in range(2):
+        effects["puddle"]["light_probe"] = not effects["puddle"]["light_probe"]
+    assert effects["puddle"].values() == puddle
     assert bool(effects["toon_surface"].built.status()) == folder.name.startswith("0.1.")
     effects["toon_surface"].read_lights()
     assert not effects["toon_surface"].built.status()

@@ -114,7 +114,7 @@ def _burn(cell: Vector, tongue: Vector, pulse: Vector, unrest: Float, tearing: F
         heat = pulse.y * 0.07 + core + smoothstep(0.16, 0.9, along, 0.44, 0.38)
         # Half torn, it would be duller than either.
         heat = torn * (1 - torn) * 0.5 + mix((along * -1.9 + 1.9) * along - 0.375, heat, torn)
-        blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.14, torn), along, blue * blue, 0.0)
+        blueness = smoothstep(0.0, 0.05, along) * smoothstep(0.04, mix(0.26, 0.17, torn), along, blue * blue, 0.0)
     return vector(left, heat, blueness)
 
 

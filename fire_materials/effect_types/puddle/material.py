@@ -14,7 +14,7 @@ from .depth import water_depth
 from .weather import water_normal
 
 _CHANNELS = (
-    "shader", "color", "metallic", "normal", "emission_color", "emission_strength", "alpha", "plain", "clear",
+    "shader", "color", "metallic", "normal", "emission_color", "emission_strength", "alpha", "plain",
     "displacement", "height", "occlusion",
 )  # fmt: skip
 _UP = (0.0, 0.0, 1.0)
@@ -102,6 +102,7 @@ def graph(options: tuple[tuple[str, Any], ...], metre: float) -> Graph:
     return Graph(
         "Puddle Surface",
         "Water and damp ground over another shader",
-        [*ports(*_CHANNELS), *PuddleControls.ports("")],
+        # A saved layer holds its values by position, so new inputs come last.
+        [*ports(*_CHANNELS), *PuddleControls.ports(""), *ports("clear")],
         lambda given: _layer(PuddleControls(given | dict(options)), given, metre),
     )

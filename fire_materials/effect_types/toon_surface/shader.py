@@ -26,7 +26,6 @@ _CHANNELS = (
     "emission_strength",
     "alpha",
     "plain",
-    "clear",
 )
 _WIDEST_BLUR = 0.6
 _LONGEST_STROKE = 0.55
@@ -151,7 +150,8 @@ def _body(inputs: dict[str, Any], matcap: str | UserImage, method: str, listing:
 
 @cache
 def graph(matcap: str | UserImage, method: str, listing: Listing) -> Graph:
-    inputs = [*ports(*_CHANNELS), *ToonControls.ports("")]
+    # A saved layer holds its values by position, so new inputs come last.
+    inputs = [*ports(*_CHANNELS), *ToonControls.ports(""), *ports("clear")]
     return Graph(
         "Toon Shader", "Cel shading of a material's inputs", inputs, lambda given: _body(given, matcap, method, listing)
     )

@@ -124,7 +124,8 @@ def _full(inputs: dict[str, Any], build: Build) -> dict[str, Geometry]:
     c = CardControls(inputs)
     flame, light, rotation, wind = _standing(inputs, as_instances=build.is_scattered)
     with section("Places"):
-        points, sizing = geo.point(), {}
+        points = geo.point()
+        sizing: dict[str, Any] = {}
         if build.is_scattered:
             points = scatter.places(inputs["geometry"], c.count, c.vertex_group, c.width, c.seed, spread=build.spread)
             luck = geo.random_vector(geo.index(), c.seed + 0.25)

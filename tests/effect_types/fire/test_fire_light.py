@@ -50,7 +50,7 @@ def test_logs_inside_are_not_blown_out():
 def test_a_long_target_has_several_lights_and_a_small_one_has_one():
     def lamps(size, **more):
         fire = plain_fire(light=True, target=studio.plane(size), **more)
-        found = len(studio.lights()) // 2
+        found = len(studio.lights())
         fire.remove()
         return found
 

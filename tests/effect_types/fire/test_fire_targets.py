@@ -115,7 +115,7 @@ def test_a_crowd_instances_a_few_fires_and_can_become_one_fire_again():
     fire = plain_fire(target=studio.plane(60), spread="surface", count=1000, light=True)
     instances = bpy.context.evaluated_depsgraph_get().object_instances
     shapes = [i.object.data.as_pointer() for i in instances if i.is_instance and i.object.type == "MESH"]
-    assert (len(shapes), len(set(shapes)), len(studio.lights())) == (1000, 4, 2 * 4)
+    assert (len(shapes), len(set(shapes)), len(studio.lights())) == (1000, 4, 4)
     camera((0, 0, 0), span=20, elevation=40)
     fire["light"] = False
     assert (glow(20) > 0.1).mean() > 0.03
