@@ -28,11 +28,16 @@ def _constant_colour(place) -> None:
     common.paint_constant(_ours("flame")(place).material)
 
 
+def _on_the_ports_quad(place) -> None:
+    ports.add_card(fm.material("flame"), place, WIDTH, HEIGHT)
+
+
 CONTENDERS = {
     "port": _port(ports.flame_material, "noise"),
     "port with images": _port(ports.flame_material, "image"),
     "port in a constant colour": _port(ports.flame_material, "constant"),
     "our card in a constant colour": _constant_colour,
+    "our look on the port's quad": _on_the_ports_quad,
     "hero": _ours("flame", detail="hero"),
     "standard": _ours("flame"),
     "background": _ours("flame", detail="background"),
