@@ -58,9 +58,9 @@ class SurfaceEffect(Effect[S]):
 
     @Action("Refresh", "Catch up with rewired materials and moved objects", "Objects", "FILE_REFRESH")
     def refresh(self) -> None:
-        """Reads the materials again, after their nodes were rewired."""
+        """Reads the materials again, after their nodes were rewired or others took their place."""
         self.built.layer.refresh()
-        self.built.fit()
+        self.built.attach([item for item in self.built.objects if item.is_editable])
 
 
 class SurfaceType(EffectType):

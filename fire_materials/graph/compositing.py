@@ -6,7 +6,7 @@ from .. import compat
 from .external_inputs import doing
 from .groups import group
 from .maths import floor, fract, length, maximum, minimum, mix, mix_vector, sqrt, vector
-from .sources import Sample
+from .sources import Sample, render_setting
 from .values import Color, Float, Node, Scalar, Triple, Vector, native
 
 
@@ -39,18 +39,14 @@ class Framing(NamedTuple):
     """The shape of one."""
 
 
-def _render_setting(name: str) -> Float:
-    return Float(Node("setting", {}, path=f"render.{name}"))
-
-
 @group("Fire Render Region")
 def framing(size: Vector) -> Framing:
     """A picture of just the render region's size is that region. Any other, as in the viewport, is a whole frame."""
     names = ("resolution", "pixel_aspect", "border_min", "border_max")
-    resolution, aspect, low, high = (vector(*(_render_setting(f"{name}_{axis}") for axis in "xy")) for name in names)
-    whole = floor(resolution * _render_setting("resolution_percentage") / 100 + 0.005)
+    resolution, aspect, low, high = (vector(*(render_setting(f"{name}_{axis}") for axis in "xy")) for name in names)
+    whole = floor(resolution * render_setting("resolution_percentage") / 100 + 0.005)
     corner = floor(low * whole + 0.001)
-    is_region = (length((high - low) * whole - size) < 1.5) * _render_setting("use_border")
+    is_region = (length((high - low) * whole - size) < 1.5) * render_setting("use_border")
     pixel = mix_vector(
         (1.0, 1.0, 0.0), aspect / sqrt(aspect.x * aspect.y), maximum(is_region, length(whole - size) < 0.5)
     )

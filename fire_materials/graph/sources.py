@@ -54,3 +54,8 @@ def frame() -> Float:
 
 def frame_rate() -> Float:
     return Float(Node("frame_rate", {}))
+
+
+def render_setting(name: str) -> Float:
+    """A number among the scene's render settings, through a driver."""
+    return Float(Node("setting", {}, path=f"render.{name}"))

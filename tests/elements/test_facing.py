@@ -77,12 +77,32 @@ def test_wind_blows_along_the_world_whichever_way_the_object_is_turned():
     assert centroid(flame[42:])[0] > 42
 
 
-def test_shows_in_a_mirror_floor():
+@pytest.mark.parametrize("elevation", [12, 45, 55])
+def test_shows_in_a_mirror_floor(elevation):
     steady()
     studio.plane(20, studio.principled(metallic=1, roughness=0, base_color=(1, 1, 1, 1)))
-    camera((0, 0, 0), span=3, elevation=12, ortho=False)
+    camera((0, 0, 0), span=3, elevation=elevation)
     lit = render(samples=2, size=96, transparent=False)[..., 0] > 0.3
-    assert overlap(lit[:48][::-1], lit[48:]) > 0.7
+    assert lit.mean() > 0.02 and overlap(lit[:48][::-1], lit[48:]) > 0.8
+
+
+def test_it_follows_an_uneven_scale():
+    fire, areas = steady(), []
+    for fire.object.scale in ((1, 1, 1), (1, 2, 1), (2, 1, 1)):
+        camera(azimuth=90, span=2)
+        areas.append(covered(render(size=96)).sum())
+    assert np.divide(areas, areas[0]) == pytest.approx((1, 2, 1), rel=0.05)
+
+
+@pytest.mark.parametrize("odd", [0, 1])
+def test_an_instance_of_no_size_leaves_the_others_burning_in_cycles(odd):
+    source = bpy.data.collections.new("Source")
+    steady(collection=source)
+    copies = [studio.link("Instance", instance_type="COLLECTION", instance_collection=source) for _ in range(2)]
+    camera()
+    both = covered(render())
+    copies[odd].scale = (0, 0, 0)
+    assert both.mean() > 0.1 and overlap(covered(render()), both) > 0.95
 
 
 def test_casts_no_shadow_and_shows_no_card():

@@ -199,13 +199,20 @@ def instanced(tree, source):
     return node(tree, "GeometryNodeObjectInfo", source, True).outputs["Geometry"]
 
 
-@pytest.mark.parametrize("way", ["in its slot", "in no slot", "shared", "instanced"])
+@pytest.mark.parametrize("way", ["in its slot", "in no slot", "shared", "instanced", "in renders only"])
 def test_materials_from_geometry_nodes_take_each_layer(way):
     material = studio.principled(base_color=GREEN)
     material.cycles.emission_sampling = "NONE"
     item = ball(material if way == "in its slot" else studio.principled(base_color=(1, 0, 0, 1)))
-    other = ball(material, location=(20, 0, 0)) if way in ("shared", "instanced") else None
-    generate(item, lambda tree, _: instanced(tree, other) if way == "instanced" else painted_sphere(tree, material))
+    if way == "shared":
+        ball(material, location=(20, 0, 0))
+
+    def build(tree, _):
+        sphere = painted_sphere(tree, material)
+        return node(tree, "GeometryNodeGeometryToInstance", sphere).outputs[0] if way == "instanced" else sphere
+
+    generate(item, build)
+    item.modifiers[0].show_viewport = way != "in renders only"
     check_layers(item)
     toon = fm.add("toon_surface", target=item)
     assert toon.objects == [item] and fm.effects() == [toon]
@@ -239,6 +246,45 @@ def test_an_outline_that_selects_by_material_survives(is_shared, tmp_path):
     studio.reopen(tmp_path)
     fm.effects()[0].remove()
     assert state() == before
+
+
+def test_instanced_objects_keep_their_own_settings_and_are_named():
+    ground, prop = (
+        ball(studio.principled(), radius=0.1),
+        ball(studio.principled(base_color=(1, 0, 0, 1)), location=(20, 0, 0)),
+    )
+    shared = ball(ground.active_material, location=(30, 0, 0)).active_material
+    name, slot = repr(prop.active_material.name), prop.material_slots[0]
+    slot.link = "OBJECT"
+    slot.material = studio.principled(base_color=GREEN)
+
+    def build(tree, _):
+        joined = node(tree, "GeometryNodeJoinGeometry", instanced(tree, prop))
+        small = node(tree, "GeometryNodeSetMaterial", node(tree, "GeometryNodeMeshCube").outputs[0], None, shared)
+        feed(joined.inputs[0], small.outputs[0])
+        return joined.outputs[0]
+
+    generate(ground, build)
+    plain, water = picture(), fm.add("puddle", target=ground, **FLOODED)
+    assert is_green(plain) and change(plain, picture()) < 0.001 and any(name in note for note in water.notes)
+
+
+def test_refresh_layers_a_material_that_geometry_nodes_set_later():
+    item = ball(studio.principled())
+    toon = fm.add("toon_surface", target=item, outline=False)
+    generate(item, lambda tree, _: painted_sphere(tree, studio.principled(base_color=GREEN)))
+    plain = picture()
+    toon.refresh()
+    assert change(plain, picture()) > 0.01 and is_green(picture())
+
+
+@pytest.mark.parametrize("method", ["refresh", "remove"])
+def test_the_users_output_may_be_deleted_meanwhile(method):
+    item = ball(studio.principled(base_color=GREEN))
+    toon, tree = fm.add("toon_surface", target=item), item.active_material.node_tree
+    tree.nodes.remove(next(n for n in tree.nodes if n.type == "OUTPUT_MATERIAL" and n.is_active_output))
+    getattr(toon, method)()
+    assert is_green(picture())
 
 
 def test_a_modifier_that_leaves_materials_alone_gets_no_company():

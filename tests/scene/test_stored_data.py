@@ -68,6 +68,23 @@ def test_a_saved_fire_and_toon_surface_look_the_same_once_their_groups_are_rebui
     assert looks_as_saved(folder)
 
 
+def test_a_saved_fire_keeps_its_nodes_through_edits_that_rebuild_none(folder):
+    flame = by_type()["flame"]
+    studio.select(flame.object)
+    bpy.ops.object.duplicate()
+    [copy] = [effect for effect in fm.effects() if effect.object == bpy.context.object]
+    groups = [node.node_tree for node in flame.material.node_tree.nodes if node.type == "GROUP"]
+    copy.make_unique()
+    for value in (False, True):
+        copy.update(light=value, glow=value)
+    assert [node.node_tree for node in copy.material.node_tree.nodes if node.type == "GROUP"] == groups
+    flame.remove()
+    copy["far_distance"] = 0.5
+    far = studio.render(7, size=(96, 64), samples=2)
+    copy.refresh()
+    assert studio.difference(studio.render(7, size=(96, 64), samples=2), far) < 1e-3
+
+
 def test_saved_effects_can_be_exported_unless_they_were_rewired(folder, tmp_path):
     effects = by_type()
     for kind in ("toon_fire", "flame", "overlay_fire", "screen_burn"):

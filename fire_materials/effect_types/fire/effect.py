@@ -95,7 +95,6 @@ class Fire(FireType):
     settings_used = (settings.TRANSPARENT_BOUNCES, settings.SURE_BOUNCES)
     asset = AssetForm(use="Drag it into the 3D view. Without the add-on, give Cycles 64 transparent bounces.")
     form = "bright sheet"
-    has_glint = True
 
     @classmethod
     def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 
 from bpy.types import Material
 
-from ...elements.cards.drawing import ON_CARDS
+from ...elements.cards import billboard
+from ...elements.cards.drawing import ON_CARDS, ON_HULL
 from ...elements.fires.material import FireMaterial
 from ...scene import drivers, parts
 from . import shader
@@ -22,7 +23,8 @@ def create(near: FireMaterial) -> Material:
     assert near.controls_node and far.controls_node
     far.data.name = f"{near.data.name} Far"
     far.data.node_tree.animation_data_clear()
-    far.rebuild(FlameControls, shader.graph("background", ON_CARDS, skin=False), _BACKGROUND)
+    drawing = ON_CARDS if billboard.node_of(near.data) else ON_HULL
+    far.rebuild(FlameControls, shader.graph("background", drawing, skin=False), _BACKGROUND)
     for socket in far.controls_node.inputs:
         if not socket.is_linked:
             _follow(socket, "default_value", near, f'{near.controls_node.path_from_id()}.inputs["{socket.name}"]')

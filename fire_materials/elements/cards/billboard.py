@@ -12,7 +12,7 @@ from ... import compat
 from ...graph import shading
 from ...graph.external_inputs import graph_of
 from ...graph.groups import group
-from ...graph.maths import cross, dot, length, maximum, mix_vector, normalize, remap, smoothstep, vector
+from ...graph.maths import cross, dot, length, maximum, minimum, mix, mix_vector, normalize, remap, smoothstep, vector
 from ...graph.values import Float, Shader, Triple, Vector, native, section
 from ...scene import parts
 from ...scene.stamps import Stamp
@@ -29,7 +29,8 @@ _REACH = 1e4
 
 
 def _from_camera(value: Triple, kind: str = "VECTOR") -> Vector:
-    settings = {"vector_type": kind, "convert_from": "CAMERA", "convert_to": "WORLD"}
+    """Into the object's space, where all of this is worked out, so that it follows any scale."""
+    settings = {"vector_type": kind, "convert_from": "CAMERA", "convert_to": "OBJECT"}
     return Vector(native("ShaderNodeVectorTransform", {0: value}, **settings))
 
 
@@ -43,15 +44,13 @@ class Axes(NamedTuple):
 
 @group("Fire Card Axes")
 def _axes(toward: Vector, axis: Vector, width: Float, height: Float) -> Axes:
-    """The card holds the flame's axis, and lies back only for a steep view."""
-    right = normalize(_from_camera((0.001, 0.0, 0.0)) + cross(axis, toward))
+    """The card holds the flame's axis. It lies back only for a steep view, since a floor then mirrors it badly."""
+    right = normalize(normalize(_from_camera((1.0, 0.0, 0.0))) * 0.001 + cross(axis, toward))
     front, rise = cross(right, axis), dot(toward, axis)
     level = dot(toward, front)
-    seen = length(vector(height * level, width * rise))
-    # A squat flame is seen from above sooner.
-    lying = smoothstep(0.45, 1.0, abs(rise) * maximum(width / seen, 1.0))
-    normal = normalize(axis * (rise * lying) + front * level)
-    return Axes(right, front, normal, cross(normal, right) * (seen / dot(normal, toward)))
+    normal = normalize(axis * (rise * smoothstep(0.8, 1.0, abs(rise))) + front * level)
+    long = length(vector(height * level, width * rise)) / dot(normal, toward)
+    return Axes(right, front, normal, cross(normal, right) * minimum(long, maximum(width, height) * 1.15))
 
 
 @group("Fire Card Nearness")
@@ -79,34 +78,30 @@ def _view_changes() -> Float:
 def spread(shader: Shader) -> Spread:
     """Turns the flame to the camera."""
     with section("From the mesh"):
-        point, wind, stance = map(shading.vector_attribute, (card.POINT, card.WIND, card.STANCE))
-        side, rise, core = (
-            shading.to_world_space(shading.vector_attribute(name), "VECTOR")
-            for name in (card.SIDE, card.RISE, card.CORE)
-        )
+        names = (card.POINT, card.WIND, card.STANCE, card.SIDE, card.RISE, card.REST)
+        point, wind, stance, side, rise, rest = map(shading.vector_attribute, names)
         width, height, plane = length(side), length(rise), stance.z
-        axis = mix_vector(rise / height, _UP, stance.x)
+        axis = normalize(mix_vector(rise, shading.to_object_space(_UP), stance.x))
         toward = normalize(mix_vector(cross(side, axis), _from_camera((0.0, 0.0, -1.0)), stance.y))
+        blown = wind * (1.0, 1.0, 0.0)
+        blown = normalize(shading.to_object_space(blown)) * length(blown)
     with section("The viewer's plane. Wind leans the flame within it"):
         right, front, normal, up = _axes(toward, axis, width, height)
         across, along = point.x * width, point.y - 0.5
         middle = axis * (maximum(dot(up, axis), height) * 0.5)
-        blown = wind * (1.0, 1.0, 0.0)
-        lean = blown * (point.y * point.y * height)
-        foot = (blown * wind.z + axis) * (wind.z * height) - core
-        pushed = _pushed(shading.surface("Position") + foot + middle, toward, axis, width, height) * stance.y
-        first = (
-            right * across
-            + (up * along + middle)
-            + (lean - toward * (dot(lean, normal) / dot(toward, normal) + pushed))
-        )
+        lean, foot = blown * (point.y * point.y * height), (blown * wind.z + axis) * (wind.z * height)
+        back = dot(lean, normal) / dot(toward, normal) + _pushed(foot + middle, toward, axis, width, height) * stance.y
+        first = right * across + (up * along + middle) + (lean - toward * back)
     with section("The planes for the side and the top"):
         second = front * (across + dot(lean, front)) + axis * (point.y * height)
-        third = right * across + (middle - normal * (along * width))
-        in_cycles = mix_vector(mix_vector(first, second, plane), third, plane - 1) + (foot + _view_changes())
+        third = right * across + (normal * (along * mix(width, height, dot(normal, axis))) + middle)
+        in_cycles = mix_vector(mix_vector(first, second, plane), third, plane - 1) + _view_changes()
         squareness = abs(dot(shading.surface("True Normal"), shading.surface("Incoming")))
         faded = shading.mix_shader(shading.transparent(), shader, remap(squareness - point.z, -1.0, _FADE - 1))
-    return Spread(faded, in_cycles, first * (plane < 0.5) + foot)
+        moves = [
+            shading.to_world_space(place + (foot - rest), "VECTOR") for place in (in_cycles, first * (plane < 0.5))
+        ]
+    return Spread(faded, *moves)
 
 
 def node_of(material: Material) -> Any:

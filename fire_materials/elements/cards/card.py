@@ -1,6 +1,6 @@
 """The mesh of a card fire: three planes in the shape of its envelope, drawn in to a small core.
 
-The material spreads them out and turns them (see `billboard`). So Solid shading, clicks and line renderers meet only
+The material spreads them out and turns them (see `billboard`). So Solid shading and clicks meet only
 the core, and nothing here depends on the camera.
 """
 
@@ -10,6 +10,7 @@ from typing import Any
 from ...graph import geometry as geo
 from ...graph.groups import group
 from ...graph.maths import mix, mix_vector, sin, vector
+from ...graph.sources import render_setting
 from ...graph.values import Float, Geometry, Rotation, Scalar, Vector, native, section
 from . import hull
 
@@ -23,7 +24,7 @@ WIND = "fire_wind"
 """In the world, in its heights. Z is how far its foot is lifted, in the same."""
 STANCE = "fire_stance"
 """Whether it is upright, whether it faces, and the plane: 0 for the viewer, 1 for the side and 2 for the top."""
-CORE = "fire_core"
+REST = "fire_rest"
 """Where the vertex is until it is spread."""
 
 PLANES = 3
@@ -45,6 +46,18 @@ def _planes(belly: Scalar, taper: Scalar, slack: Scalar, upright: Scalar, facing
         on_circle = vector(sin(flat.y + pi / 2) * flat.x, z=sin(flat.y))
         point = hull.on_hull(on_circle, belly, taper, slack, vector())
     return geo.store(planes, POINT, vector(point.x, point.z, (plane > 0.5) * (plane * 0.18 + 1.44)))
+
+
+@group("Fire Card at Rest")
+def _resting(width: Float, height: Float, wind: Vector, has_core: Scalar) -> Vector:
+    """The core in a viewport, a point for Freestyle, and otherwise the whole flame, for when nothing spreads it."""
+    point, plane = geo.named_vector(POINT), geo.named_vector(STANCE).z
+    in_viewport = Float(native("GeometryNodeIsViewport"))
+    level = point.y * mix(1.0, _CORE_HEIGHT, in_viewport)
+    narrowing = mix(1.0, (1 - level) * _CORE_WIDTH, in_viewport)
+    across = mix_vector((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), plane) * (point.x * width * narrowing)
+    shown = (plane < 1.5) * mix(1 - render_setting("use_freestyle"), has_core, in_viewport)
+    return ((wind * (level * level) + vector(z=level)) * height + across) * shown
 
 
 @group("Fire Bounds")
@@ -71,13 +84,8 @@ def mesh(
         told |= {SIDE: geo.rotate(vector(width), turn), RISE: geo.rotate(vector(z=height), turn)}
         for name, value in told.items():
             planes = geo.store(planes, name, value)
-    with section("The core. In renders it is a point, or Freestyle would draw it"):
-        point, plane = geo.named_vector(POINT), geo.named_vector(STANCE).z
-        level = point.y * _CORE_HEIGHT
-        across = mix_vector((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), plane) * (point.x * width * (1 - level) * _CORE_WIDTH)
-        shown = (plane < 1.5) * Float(native("GeometryNodeIsViewport")) * has_core
-        core = geo.rotate((local_wind * (level * level) + vector(z=level)) * height + across, turn) * shown
-        planes = geo.set_position(geo.store(planes, CORE, core), geo.named_vector(CORE))
+    planes = geo.store(planes, REST, geo.rotate(_resting(width, height, local_wind, has_core), turn))
+    planes = geo.set_position(planes, geo.named_vector(REST))
     with section("Bounds"):
         lifted = geo.rotate(vector(z=height * lift), turn)
         bounds = _bounds(belly, local_wind * (height / width))

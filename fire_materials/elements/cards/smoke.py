@@ -19,6 +19,7 @@ from . import billboard, card, envelope
 from .drawing import ON_CARD
 
 _TIME, _STEPS, _LOOK, _TINT = "fire_time", "fire_steps", "fire_smoke", "fire_tint"
+_SOLID_VIEW_COLOR = (0.3, 0.3, 0.3, 0.12)
 _FOOT, _SIZE = 0.45, (1.25, 0.0, 1.8)
 
 
@@ -76,4 +77,6 @@ def _graph() -> Graph:
 
 def material() -> bpy.types.Material:
     # Dithering would make thin smoke grainy, and smoke need not show in EEVEE's reflections.
-    return parts.shared_material(_graph(), blended=True, finish=billboard.dress)
+    made = parts.shared_material(_graph(), blended=True, finish=billboard.dress)
+    made.diffuse_color = _SOLID_VIEW_COLOR  # type: ignore[assignment]
+    return made

@@ -19,6 +19,7 @@ from ...scene.slots import Slot
 from ...scene.stamps import Field, Record
 from ...scene.transaction import assign
 from .. import embers, following
+from ..fires import steps
 from ..fires.controls import OUTLINE, SCATTER
 from ..fires.fire_type import FireType
 from ..fires.handle import F, SeparableFire, TrailingFire
@@ -64,7 +65,6 @@ class StandingFire(FireType):
     arguments = (*OBJECT_ARGUMENTS, "target")
     export_form = Card
     form = "sheet"
-    has_glint = True
     crisp_smoke: ClassVar[bool] = False
     carving_images: ClassVar[tuple[str, ...]]
 
@@ -117,6 +117,11 @@ class StandingFire(FireType):
         embers, smoke, by_distance = map(bool, stored.build)
         return body.Build(embers, smoke, stored.spread, by_distance)
 
+    @property
+    def is_on_hull(self) -> bool:
+        """One that was saved before 0.3.0 is, until its nodes are rebuilt."""
+        return self.material is not None and billboard.node_of(self.material) is None
+
     def option(self, control: Control[Any]) -> Any:
         if control.name in body.Build._fields:
             return getattr(self.build, control.name)
@@ -128,13 +133,20 @@ class StandingFire(FireType):
             if "skin" in (spread, self["spread"]) and self.sharers():
                 raise FireMaterialsError("This fire shares its material. Make it unique first.")
             options = options | {"spread": spread}
+        if options.keys() - {"light", *steps.STEPS} and self.is_on_hull:
+            material = self.whole_material()
+            material.reform(self.graph(self.values()), self.form)
+            billboard.dress(material.data)
         super().restructure(options)
 
     def fit_modifier(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
         build, modifier = self.build_for(options), EffectModifier(self.carrier)
-        if billboard.node_of(material.data) is None:
-            self._leave_hull(material, options)
+        if self.is_on_hull:
+            if build != body.Build():
+                modifier.follow({n: material.source(n) for n in body.FOLLOWED if modifier.slot(n)})
+            return
         assign(billboard.node_of(material.data), "mute", build.spread == "skin")
+        assign(self.carrier.lineart, "usage", "EXCLUDE")
         if modifier.modifier:
             modifier.unfollow(*body.FOLLOWED, "far_distance")
         # Its place among the inputs differs from one group to the next.
@@ -150,13 +162,6 @@ class StandingFire(FireType):
             modifier.set("smoke_material", smoke.material() if build.smoke else None)
             modifier.set("crisp_smoke", float(self.crisp_smoke))
             modifier.set("far_material", None)
-
-    def _leave_hull(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
-        """Before 0.3.0, a fire was drawn on a hull."""
-        material.rebuild(self.controls, self.graph(options), options)
-        material.reform(self.graph(options), self.form)
-        billboard.dress(material.data)
-        assign(self.carrier.lineart, "usage", "EXCLUDE")
 
     def shows(self, control: Control[Any]) -> bool:
         if control.section == "Scatter":

@@ -30,8 +30,6 @@ class FireType(EffectType):
     settings_used: ClassVar[tuple[settings.Setting, ...]] = (settings.TRANSPARENT_BOUNCES,)
     checks = checks.FOR_FIRE
     form: ClassVar[Form]
-    has_glint: ClassVar[bool] = False
-    """Its modifier also instances the tiny lamp of `light.create_glint`."""
     has_wandering_lights: ClassVar[bool] = False
     """Its lights shift as its target moves, so nothing can rely on where they are."""
 
@@ -119,8 +117,7 @@ class FireType(EffectType):
 
     def restructure(self, options: dict[str, Any]) -> None:
         material, values = self.whole_material(), self.values() | options
-        lacks_glint = self.has_glint and EffectModifier(self.carrier).slot("glint_object") is None
-        if options.keys() - {"light"} or lacks_glint:
+        if options.keys() - {"light"}:
             family = {fire: fire.values() for fire in self._family()}
             if options.keys() - {"light", *steps.STEPS}:
                 material.rebuild(self.controls, self.graph(values), values)
@@ -202,8 +199,9 @@ class FireType(EffectType):
     def _set_light(self, material: FireMaterial | None) -> None:
         self._release_lamps()
         modifier = EffectModifier(self.carrier)
-        broad = material and light.create(material, self.light_scaling(), has_glint=self.has_glint)
+        has_glint = modifier.slot("glint_object") is not None
+        broad = material and light.create(material, self.light_scaling(), has_glint=has_glint)
         modifier.set("light_object", broad)
-        if self.has_glint:
+        if has_glint:
             modifier.set("glint_object", light.create_glint(material, broad) if material and broad else None)
         edits.lights_changed()

@@ -77,7 +77,7 @@ def graph(scaling: Scaling, matrices: Any = None) -> Graph:
 
 
 def create(material: FireMaterial, scaling: Scaling, *, has_glint: bool) -> Object:
-    """The light object. Where it `has_glint`, another lamp makes its highlights."""
+    """The light object. Where it `has_glint`, another lamp makes its highlights, unless it is a point itself."""
     data = material.data
     name = f"{data.name} Light"
     light = parts.part(bpy.data.lights.new(name, "POINT"))
@@ -88,10 +88,7 @@ def create(material: FireMaterial, scaling: Scaling, *, has_glint: bool) -> Obje
     drivers.drive_from_graph(light, graph(scaling, working_space.matrices()), inputs, _OUTPUTS)
     holder = parts.part(bpy.data.objects.new(name, light))
     for owner, path in ((light, "specular_factor"), (holder, "visible_glossy")):
-        if has_glint:
-            setattr(owner, path, False)
-        else:
-            drivers.drive(owner, path, "on", {"on": material.source("light_highlights")})
+        drivers.drive(owner, path, "on and radius <= 0" if has_glint else "on", _highlighting(material))
     return _hidden(holder)
 
 
@@ -102,8 +99,9 @@ def create_glint(material: FireMaterial, broad: Object) -> Object:
     """
     light: Any = parts.part(bpy.data.lights.new(f"{material.data.name} Glint", "POINT"))
     sources = {name: drivers.Source(broad.data, name) for name in ("energy", "shadow_soft_size")}
-    sources["on"] = material.source("light_highlights")
-    drivers.drive(light, "energy", f"energy * on * {_GLINT_POWER}", sources)
+    sources |= _highlighting(material)
+    # Cycles picks one lamp for each sample, so a second would put grain in a toon surface's hard bands.
+    drivers.drive(light, "energy", f"energy * (on and radius > 0) * {_GLINT_POWER}", sources)
     drivers.drive(light, "shadow_soft_size", f"shadow_soft_size * {_GLINT_RADIUS}", sources)
     for channel in range(3):
         drivers.drive(light, "color", "same", {"same": drivers.Source(broad.data, f"color[{channel}]")}, channel)
@@ -114,6 +112,10 @@ def create_glint(material: FireMaterial, broad: Object) -> Object:
     light.diffuse_factor = light.volume_factor = 0.0
     holder.visible_diffuse = holder.visible_volume_scatter = False
     return _hidden(holder)
+
+
+def _highlighting(material: FireMaterial) -> dict[str, drivers.Source]:
+    return {"on": material.source("light_highlights"), "radius": material.source("light_radius")}
 
 
 def _hidden(holder: Object) -> Object:

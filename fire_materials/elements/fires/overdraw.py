@@ -8,11 +8,12 @@ from bpy.types import Object
 from ...graph import geometry as geo
 from ...graph import shading
 from ...graph.groups import Graph, Port
+from ...graph.maths import maximum
 from ...graph.values import Geometry, Material, Shader, native
 from ...scene import modifiers, parts
 from ...scene.slots import modifier_slot
 from ...scene.stamps import Stamp
-from ..cards import billboard
+from ..cards import billboard, card
 
 STEP = (0.25, 0.0625, 0.015625)
 """Red is full at 4 layers, green at 16 and blue at 64."""
@@ -20,7 +21,9 @@ _ROLE = "overdraw"
 
 
 def _additive(_: object) -> dict[str, Shader]:
-    glow = shading.emission(STEP, shading.light_path("Is Camera Ray") * (1 - shading.surface("Backfacing")))
+    # A card has one face, which may be seen from behind.
+    counts = maximum(1 - shading.surface("Backfacing"), shading.vector_attribute(card.OUTLINE).z > 0)
+    glow = shading.emission(STEP, shading.light_path("Is Camera Ray") * counts)
     return {"Surface": Shader(native("ShaderNodeAddShader", {0: shading.transparent(), 1: glow}))}
 
 

@@ -36,7 +36,7 @@ def own_materials(
 ) -> Iterator[Material]:
     """Each material of the objects that is `wanted`, or its new copy. `blank` makes one for empty slots."""
     for item in objects:
-        swaps.prepare(item)
+        swaps.prepare(item, lambda material: _objects_reaching(material) <= set(objects))
         if not slots_of(item) and wanted(None):
             _add_slot(item)
     for material, showing in slots_by_material(objects).items():

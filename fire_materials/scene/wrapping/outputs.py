@@ -29,13 +29,8 @@ def obstacle(material: Material | None) -> str:
     if any(map(theirs, _groups_in(tree, set()))):
         return "has a Material Output inside a node group"
     feeds = Feeds(tree)
-    has_surface = any(output and feeds.source(output.inputs["Surface"]) for output in _surface_owners(tree))
+    has_surface = any(output and feeds.source(output.inputs["Surface"]) for output in in_use(tree).values())
     return "" if has_surface else "has no surface"
-
-
-def _surface_owners(tree: NodeTree) -> list[Any]:
-    shown = list(in_use(tree).values())
-    return theirs(tree) if any(output and is_ours(output) for output in shown) else shown
 
 
 def _groups_in(tree: NodeTree, seen: set[NodeTree]) -> Iterator[NodeTree]:
@@ -72,6 +67,12 @@ def _named(source: Any) -> dict[str, str]:
 
 def hand_back(feeds: Feeds) -> list[tuple[Any, Any]]:
     """Restores the user's outputs. Returns the links that they need, for what the user has since plugged into ours."""
+    ours = [node for node in compat.nodes_of(feeds.tree) if node.type == "OUTPUT_MATERIAL" and is_ours(node)]
+    if ours and not theirs(feeds.tree):
+        # The user has deleted theirs, which seemed to do nothing.
+        made = feeds.tree.nodes.new("ShaderNodeOutputMaterial")
+        made.location = ours[0].location
+        return [(link.from_socket, made.inputs[s.identifier]) for s in ours[0].inputs if (link := feeds.link(s))]
     moved = []
     for node in compat.nodes_of(feeds.tree):
         if TARGET in node:

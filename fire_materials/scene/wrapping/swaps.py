@@ -1,7 +1,7 @@
 """Materials that an object gets from its geometry nodes. No slot decides those, so a modifier of ours swaps them."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -10,21 +10,25 @@ from bpy.types import Material, NodeTree, Object
 
 from ... import compat
 from ...graph import values
+from ...graph.geometry import join
 from ...graph.groups import Graph, Port
-from .. import modifiers, parts, stamps
+from .. import modifiers, notes, parts, stamps
 from ..slots import PropertySlot, change, modifier_slot
 
 _ROLE = "swaps"
+_COMPONENTS = ("Mesh", "Curve", "Grease Pencil", "Point Cloud", "Volume", "Instances")
 
 
 @cache
 def _graph(count: int) -> Graph:
     def body(given: dict[str, Any]) -> dict[str, values.Geometry]:
-        geometry = given["geometry"]
+        # Instances are left out: Replace Material would turn objects into bare meshes, without their own settings.
+        split = values.native("GeometryNodeSeparateComponents", {0: given["geometry"]})
+        geometry, *others = (values.Geometry(split, name) for name in _COMPONENTS)
         for number in range(1, count + 1):
             inputs = {0: geometry, "Old": given[f"old_{number}"], "New": given[f"new_{number}"]}
             geometry = values.Geometry(values.native("GeometryNodeReplaceMaterial", inputs))
-        return {"Geometry": geometry}
+        return {"Geometry": join(geometry, *others)}
 
     ports = [Port("geometry", "Geometry", values.Geometry)]
     ports += [
@@ -44,18 +48,29 @@ def pairs(item: Object) -> list[tuple[PropertySlot, PropertySlot]]:
     return found
 
 
-def prepare(item: Object) -> None:
-    """Where geometry nodes bear on its materials, gives each material a swap that changes nothing yet."""
-    generators = [m for m in item.modifiers if m.type == "NODES" and m.node_group and not _is_ours(m)]  # type: ignore[attr-defined]
+def prepare(item: Object, is_private: Callable[[Material], bool]) -> None:
+    """Where geometry nodes bear on its materials, gives each material a swap that changes nothing yet.
+
+    What it instances cannot be swapped. It takes a layer only where that can go into a material that `is_private`.
+    """
+    generators: list[Any] = [m for m in item.modifiers if getattr(m, "node_group", None) and not _is_ours(m)]
     if not generators:
         return
     in_slots: list[Any] = list(item.data.materials)
     named = [material for modifier in generators for material in _named_by(modifier)]
-    geometry = _geometry_of(item)
-    present = pairs(item)
-    if not present and not named and (geometry is None or _follows_slots(geometry, in_slots)):
+    geometry, present = _geometry_of(item), pairs(item)
+    parts_of_it = geometry.instance_references() if geometry else ()
+    instanced = [
+        m for m in dict.fromkeys(m for part in parts_of_it for m in _shown_in(part)) if m and not _is_workings(m)
+    ]
+    private = list(filter(is_private, instanced))
+    if left := [repr(material.name) for material in instanced if material not in private]:
+        notes.tell(f"{item.name!r} instances materials that other objects hold. Choose those too: {', '.join(left)}.")
+    if not (present or named or private) and (geometry is None or _follows_slots(geometry, in_slots)):
         return
-    shown = [*in_slots, *named] if geometry is None else list(_shown_in(geometry))
+    shown = [*(_on_faces(geometry.mesh) if geometry else ()), *private]
+    if geometry is None or any(modifier.show_render != modifier.show_viewport for modifier in generators):
+        shown += [*in_slots, *named]
     known = {slot.read() for pair in present for slot in pair}
     if new := [material for material in dict.fromkeys(shown) if material not in known and not _is_workings(material)]:
         _extend(item, len(present), new)
@@ -119,8 +134,15 @@ def _follows_slots(geometry: Any, in_slots: list[Any]) -> bool:
     """Whether each face shows what the slot of its number holds."""
     listed = _originals(geometry.mesh) if geometry.mesh else []
     theirs = [material for material in listed if not _is_workings(material)]
-    has_instances = any(True for part in geometry.instance_references() for _ in _shown_in(part))
-    return not has_instances and theirs == (in_slots or [None])[: len(theirs)]
+    return theirs == (in_slots or [None])[: len(theirs)]
+
+
+def _on_faces(mesh: Any) -> list[Material | None]:
+    if not mesh:
+        return []
+    numbers, listed = array("i", bytes(4 * len(mesh.polygons))), _originals(mesh)
+    mesh.polygons.foreach_get("material_index", numbers)
+    return [listed[min(number, len(listed) - 1)] for number in sorted(set(numbers))]
 
 
 def _shown_in(part: Any) -> Iterator[Material | None]:
@@ -132,9 +154,6 @@ def _shown_in(part: Any) -> Iterator[Material | None]:
         yield from _shown_in(part.instance_collection) if part.instance_collection else ()
         yield from _shown_in(_geometry_of(part.original)) if hasattr(part.data, "materials") else ()
     elif part is not None:
-        if part.mesh and len(part.mesh.polygons):
-            numbers, listed = array("i", bytes(4 * len(part.mesh.polygons))), _originals(part.mesh)
-            part.mesh.polygons.foreach_get("material_index", numbers)
-            yield from (listed[min(number, len(listed) - 1)] for number in sorted(set(numbers)))
+        yield from _on_faces(part.mesh)
         for inner in part.instance_references():
             yield from _shown_in(inner)

@@ -150,7 +150,7 @@ def test_water_level_animates_in_the_reopened_file(tmp_path):
 @pytest.mark.slow
 def test_eevee_reflects_a_flame_that_is_out_of_frame():
     studio.sky((0, 0, 0))
-    fm.add("toon_fire", location=(0, 3, 1.5), light=False)
+    fm.add("toon_fire", location=(0, 3, 1.5), light=False, variation=False)
     puddle = fm.add("puddle", target=studio.plane(12, grey()), water_level=1, wind=0)
     assert "ray tracing" in puddle.notes[0]
     studio.camera((0, -0.3, 0), span=1.5, elevation=30, distance=3, ortho=False)
