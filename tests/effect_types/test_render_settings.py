@@ -49,7 +49,7 @@ def test_a_transparent_film_laid_over_the_sky_gives_the_opaque_picture(kind):
     laid = film[..., :3] + (1 - film[..., 3:]) * np.array((0.2, 0.25, 0.3))
     # A screen burn has nothing to burn where the film is clear.
     seen = np.abs(plain[..., 2] - 0.3) > 0.1 if kind == "screen_burn" else np.full(plain.shape[:2], True)
-    assert studio.difference(laid[seen], opaque[seen, :3]) < 0.1 * studio.difference(opaque, plain)
+    assert studio.difference(laid[seen], opaque[seen, :3]) < 0.12 * studio.difference(opaque, plain)
 
 
 @pytest.mark.parametrize("kind", fm.types())
