@@ -16,7 +16,7 @@ from ...elements.cards import scatter, smoke
 from ...elements.fires import light
 from ...elements.fires.fire_type import FireType
 from ...elements.fires.handle import SeparableFire
-from ...elements.fires.material import FireMaterial
+from ...elements.fires.material import BRIGHT_IN_SOLID_VIEW, FireMaterial
 from ...elements.modifiers import EffectModifier
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
@@ -32,8 +32,6 @@ if TYPE_CHECKING:
 
 # With fewer, Cycles ends rays at random among the sheets, and the flames come out speckled.
 _SURE_LAYERS = 12
-# Above 1, so that Solid shading hardly darkens it.
-_SOLID_VIEW_COLOR = (5.0, 1.3, 0.05, 0.4)
 _SIZES = ("height", "width")
 
 
@@ -122,7 +120,7 @@ class Fire(FireType):
         values = values | {"spread": fire._attach(placement.target, values["spread"])}
         fire.equip(values)
         material: Any = fire.material
-        material.diffuse_color, material.specular_intensity = _SOLID_VIEW_COLOR, 0
+        material.diffuse_color, material.specular_intensity = BRIGHT_IN_SOLID_VIEW, 0
         settings.raise_to(current.scene(), settings.SURE_BOUNCES, _SURE_LAYERS)
         return fire
 

@@ -12,7 +12,7 @@ from ... import compat
 from ...graph import shading
 from ...graph.external_inputs import graph_of
 from ...graph.groups import group
-from ...graph.maths import cross, dot, length, maximum, minimum, mix, mix_vector, normalize, remap, smoothstep, vector
+from ...graph.maths import cross, dot, length, maximum, minimum, mix_vector, normalize, remap, smoothstep, vector
 from ...graph.values import Float, Shader, Triple, Vector, native, section
 from ...scene import parts
 from ...scene.stamps import Stamp
@@ -94,7 +94,7 @@ def spread(shader: Shader) -> Spread:
         first = right * across + (up * along + middle) + (lean - toward * back)
     with section("The planes for the side and the top"):
         second = front * (across + dot(lean, front)) + axis * (point.y * height)
-        third = right * across + (normal * (along * mix(width, height, dot(normal, axis))) + middle)
+        third = right * across + (middle - normal * (along * width))
         in_cycles = mix_vector(mix_vector(first, second, plane), third, plane - 1) + _view_changes()
         squareness = abs(dot(shading.surface("True Normal"), shading.surface("Incoming")))
         faded = shading.mix_shader(shading.transparent(), shader, remap(squareness - point.z, -1.0, _FADE - 1))

@@ -38,7 +38,9 @@ _CORE_WIDTH, _CORE_HEIGHT = 0.6, 0.72
 def _planes(belly: Scalar, taper: Scalar, slack: Scalar, upright: Scalar, facing: Scalar) -> Geometry:
     with section("One strip for each plane"):
         strip = native("GeometryNodeMeshGrid", {"Size X": 2.0, "Size Y": pi, "Vertices X": 2, "Vertices Y": _ROWS})
-        places = Geometry(native("GeometryNodePoints", {"Count": mix(1.0, PLANES, facing)}))
+        # Only a viewport moves overhead without turning the card again.
+        count = mix(1.0, Float(native("GeometryNodeIsViewport")) + (PLANES - 1), facing)
+        places = Geometry(native("GeometryNodePoints", {"Count": count}))
         places = geo.store(places, STANCE, vector(upright, facing, geo.index()))
         planes = geo.realize(geo.instance_on(places, geo.wear_first_slot(Geometry(strip))))
     with section("Shaped as the envelope"):

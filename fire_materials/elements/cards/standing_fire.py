@@ -23,7 +23,7 @@ from ..fires import steps
 from ..fires.controls import OUTLINE, SCATTER
 from ..fires.fire_type import FireType
 from ..fires.handle import F, SeparableFire, TrailingFire
-from ..fires.material import FireMaterial, LookGroup
+from ..fires.material import BRIGHT_IN_SOLID_VIEW, FireMaterial, LookGroup
 from ..fires.surface import Form
 from ..modifiers import EffectModifier
 from . import billboard, body, scatter, smoke
@@ -78,6 +78,7 @@ class StandingFire(FireType):
 
     @classmethod
     def finish_material(cls, material: Material, builder: parts.Builder | None = None) -> Material:
+        material.diffuse_color, material.specular_intensity = BRIGHT_IN_SOLID_VIEW, 0  # type: ignore[assignment]
         return billboard.dress(material, builder)
 
     @classmethod

@@ -21,6 +21,8 @@ from .surface import Form, fire_surface
 
 _SHADER = "ShaderNodeTree"
 _SOLID_VIEW_COLOR = (1.0, 0.3, 0.02, 0.5)
+BRIGHT_IN_SOLID_VIEW = (5.0, 1.3, 0.05, 0.4)
+"""Above 1, so that Solid shading hardly darkens it."""
 
 
 class LookGroup(Record):
