@@ -10,7 +10,10 @@ def start_up():
     yield "enable the add-on", ms(common.in_new_process("", "import fire_materials as fm; fm.register()"))
     enabled = "import fire_materials as fm; fm.register()"
     yield "first fire, API", ms(common.in_new_process(enabled, "fm.add('toon_fire')"))
-    yield "first fire, operator", ms(common.in_new_process(enabled, "bpy.ops.fire_materials.add()"))
+    yield (
+        "first fire, operator",
+        ms(common.in_new_process(enabled, "bpy.ops.fire_materials.add(effect_type='toon_fire')")),
+    )
 
 
 def _crowd(add, count: int) -> list[float]:
