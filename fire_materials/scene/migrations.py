@@ -1,6 +1,6 @@
 """The version of all stored data, and the steps that bring older data up to it.
 
-A change that an earlier release would misread raises `FORMAT`, and adds a step here under the old number. Stamps and
+A change in what a field or key means raises `FORMAT`, and adds a step here under the old number. Stamps and
 documents are upgraded as they are read, so linked data is too, and a file changes only when it is edited.
 """
 

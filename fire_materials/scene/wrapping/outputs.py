@@ -29,7 +29,10 @@ def obstacle(material: Material | None) -> str:
     if any(map(theirs, _groups_in(tree, set()))):
         return "has a Material Output inside a node group"
     feeds = Feeds(tree)
-    has_surface = any(output and feeds.source(output.inputs["Surface"]) for output in in_use(tree).values())
+    shown = [output for output in in_use(tree).values() if output]
+    # Ours lose their links when a layer's group is deleted.
+    outputs = shown + theirs(tree) if any(map(is_ours, shown)) else shown
+    has_surface = any(feeds.source(output.inputs["Surface"]) for output in outputs)
     return "" if has_surface else "has no surface"
 
 
