@@ -44,7 +44,7 @@ class Portable:
 
 @dataclass(frozen=True, kw_only=True)
 class Card(Portable):
-    """One flame at the origin, drawn on the hull of `elements.cards`."""
+    """One flame at the origin, drawn on the card of `elements.cards`."""
 
     look: Graph
     """Its outputs are Heat, Strength, Ink and Alpha."""

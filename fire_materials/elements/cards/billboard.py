@@ -13,7 +13,7 @@ from ...graph import shading
 from ...graph.external_inputs import graph_of
 from ...graph.groups import group
 from ...graph.maths import cross, dot, length, maximum, minimum, mix_vector, normalize, remap, smoothstep, vector
-from ...graph.values import Float, Shader, Triple, Vector, native, section
+from ...graph.values import Float, Scalar, Shader, Triple, Vector, native, section
 from ...scene import parts
 from ...scene.stamps import Stamp
 from ...scene.transaction import assign, on_failure
@@ -43,9 +43,9 @@ class Axes(NamedTuple):
 
 
 @group("Fire Card Axes")
-def _axes(toward: Vector, axis: Vector, width: Float, height: Float) -> Axes:
+def _axes(toward: Vector, camera_right: Vector, axis: Vector, width: Float, height: Float) -> Axes:
     """The card holds the flame's axis. It lies back only for a steep view, since a floor then mirrors it badly."""
-    right = normalize(normalize(_from_camera((1.0, 0.0, 0.0))) * 0.001 + cross(axis, toward))
+    right = normalize(normalize(camera_right) * 0.001 + cross(axis, toward))
     front, rise = cross(right, axis), dot(toward, axis)
     level = dot(toward, front)
     normal = normalize(axis * (rise * smoothstep(0.8, 1.0, abs(rise))) + front * level)
@@ -54,11 +54,45 @@ def _axes(toward: Vector, axis: Vector, width: Float, height: Float) -> Axes:
 
 
 @group("Fire Card Nearness")
-def _pushed(middle: Vector, toward: Vector, axis: Vector, width: Float, height: Float) -> Float:
+def _pushed(away: Vector, toward: Vector, axis: Vector, width: Float, height: Float) -> Float:
     """How far the card must retreat to stay in front of a camera that is inside the flame."""
-    away = _from_camera((0.0, 0.0, 0.0), "POINT") - middle
     is_inside = (length(cross(away, axis)) < width * 0.5) * (abs(dot(away, axis)) < height * 0.5)
     return maximum(width * _NEAREST - dot(away, toward), 0.0) * is_inside
+
+
+class Viewer(NamedTuple):
+    """The camera, in the object's space."""
+
+    back: Vector
+    right: Vector
+    place: Vector
+
+
+class Planes(NamedTuple):
+    """Where a point of the card goes on each plane, from the foot."""
+
+    first: Vector
+    second: Vector
+    third: Vector
+    foot: Vector
+
+
+def planes(
+    point: Vector, side: Vector, axis: Vector, height: Float, blown: Vector, lift: Scalar, facing: Float, viewer: Viewer
+) -> Planes:
+    """`side` is as long as the card is wide. `blown` and `lift` are in its heights."""
+    with section("The viewer's plane. Wind leans the flame within it"):
+        width, toward = length(side), normalize(mix_vector(cross(side, axis), viewer.back, facing))
+        right, front, normal, up = _axes(toward, viewer.right, axis, width, height)
+        across, along = point.x * width, point.y - 0.5
+        middle = axis * (maximum(dot(up, axis), height) * 0.5)
+        lean, foot = blown * (point.y * point.y * height), (blown * lift + axis) * (height * lift)
+        pushed = _pushed(viewer.place - (foot + middle), toward, axis, width, height) * facing
+        back = dot(lean, normal) / dot(toward, normal) + pushed
+        first = right * across + (up * along + middle) + (lean - toward * back)
+    with section("The planes for the side and the top"):
+        second = front * (across + dot(lean, front)) + axis * (point.y * height)
+        return Planes(first, second, right * across + (middle - normal * (along * width)), foot)
 
 
 class Spread(NamedTuple):
@@ -80,21 +114,13 @@ def spread(shader: Shader) -> Spread:
     with section("From the mesh"):
         names = (card.POINT, card.WIND, card.STANCE, card.SIDE, card.RISE, card.REST)
         point, wind, stance, side, rise, rest = map(shading.vector_attribute, names)
-        width, height, plane = length(side), length(rise), stance.z
-        axis = normalize(mix_vector(rise, shading.to_object_space(_UP), stance.x))
-        toward = normalize(mix_vector(cross(side, axis), _from_camera((0.0, 0.0, -1.0)), stance.y))
+        axis, plane = normalize(mix_vector(rise, shading.to_object_space(_UP), stance.x)), stance.z
         blown = wind * (1.0, 1.0, 0.0)
         blown = normalize(shading.to_object_space(blown)) * length(blown)
-    with section("The viewer's plane. Wind leans the flame within it"):
-        right, front, normal, up = _axes(toward, axis, width, height)
-        across, along = point.x * width, point.y - 0.5
-        middle = axis * (maximum(dot(up, axis), height) * 0.5)
-        lean, foot = blown * (point.y * point.y * height), (blown * wind.z + axis) * (wind.z * height)
-        back = dot(lean, normal) / dot(toward, normal) + _pushed(foot + middle, toward, axis, width, height) * stance.y
-        first = right * across + (up * along + middle) + (lean - toward * back)
-    with section("The planes for the side and the top"):
-        second = front * (across + dot(lean, front)) + axis * (point.y * height)
-        third = right * across + (middle - normal * (along * width))
+        height, back, right = length(rise), _from_camera((0.0, 0.0, -1.0)), _from_camera((1.0, 0.0, 0.0))
+        viewer = Viewer(back, right, _from_camera((0.0, 0.0, 0.0), "POINT"))
+    first, second, third, foot = planes(point, side, axis, height, blown, wind.z, stance.y, viewer)
+    with section("For each engine"):
         in_cycles = mix_vector(mix_vector(first, second, plane), third, plane - 1) + _view_changes()
         squareness = abs(dot(shading.surface("True Normal"), shading.surface("Incoming")))
         faded = shading.mix_shader(shading.transparent(), shader, remap(squareness - point.z, -1.0, _FADE - 1))

@@ -30,14 +30,19 @@ REST = "fire_rest"
 PLANES = 3
 UNTURNED: Any = (0.0, 0.0, 0.0)
 """A rotation's socket takes Euler angles as its constant."""
-_ROWS = 17
+ROWS = 17
 _CORE_WIDTH, _CORE_HEIGHT = 0.6, 0.72
+
+
+def on_outline(flat: Vector, belly: Scalar, taper: Scalar, slack: Scalar) -> Vector:
+    """Shapes a strip, 2 wide and pi long, as the envelope in the XZ plane."""
+    return hull.on_hull(vector(sin(flat.y + pi / 2) * flat.x, z=sin(flat.y)), belly, taper, slack, vector())
 
 
 @group("Fire Planes Mesh")
 def _planes(belly: Scalar, taper: Scalar, slack: Scalar, upright: Scalar, facing: Scalar) -> Geometry:
     with section("One strip for each plane"):
-        strip = native("GeometryNodeMeshGrid", {"Size X": 2.0, "Size Y": pi, "Vertices X": 2, "Vertices Y": _ROWS})
+        strip = native("GeometryNodeMeshGrid", {"Size X": 2.0, "Size Y": pi, "Vertices X": 2, "Vertices Y": ROWS})
         # Only a viewport moves overhead without turning the card again.
         count = mix(1.0, Float(native("GeometryNodeIsViewport")) + (PLANES - 1), facing)
         places = Geometry(native("GeometryNodePoints", {"Count": count}))
@@ -45,8 +50,7 @@ def _planes(belly: Scalar, taper: Scalar, slack: Scalar, upright: Scalar, facing
         planes = geo.realize(geo.instance_on(places, geo.wear_first_slot(Geometry(strip))))
     with section("Shaped as the envelope"):
         flat, plane = geo.position(), geo.named_vector(STANCE).z
-        on_circle = vector(sin(flat.y + pi / 2) * flat.x, z=sin(flat.y))
-        point = hull.on_hull(on_circle, belly, taper, slack, vector())
+        point = on_outline(flat, belly, taper, slack)
     return geo.store(planes, POINT, vector(point.x, point.z, (plane > 0.5) * (plane * 0.18 + 1.44)))
 
 

@@ -1,4 +1,4 @@
-"""A flame's envelope, revolved, for the overlay fire's licks and for game engines.
+"""A flame's envelope, revolved, for the overlay fire's licks and for fires saved before 0.3.0.
 
 The shader draws the flame on this hull as if on a card that faces each ray. The hull is an instance, so the shader's
 object space is flame space.

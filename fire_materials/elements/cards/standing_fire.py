@@ -28,7 +28,7 @@ from ..fires.surface import Form
 from ..modifiers import EffectModifier
 from . import billboard, body, scatter, smoke
 from .controls import CardControls
-from .drawing import ON_ANY_MESH, ON_CARD, ON_CARDS, ON_HULL, Drawing
+from .drawing import ON_ANY_MESH, ON_CARD, ON_CARDS, Drawing
 
 
 class CardGroup(Record):
@@ -192,7 +192,7 @@ class StandingFire(FireType):
         return Card(
             **fields | {"values": values},
             notes=["One flame of the scattered fire was exported."] * self.build.is_scattered,
-            look=self.look(values, ON_HULL),
+            look=self.look(values, ON_CARD),
             material=self.whole_material().data,
             slack=self.slack(values),
             random=self._object_random(),

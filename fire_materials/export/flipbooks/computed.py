@@ -1,7 +1,7 @@
 """Paints a flame by working out its graph with numpy."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,9 @@ import numpy as np
 from ... import working_space
 from ...core.portable import Card
 from ...elements.cards import hull
-from ...elements.cards.controls import CardControls
-from ...elements.fires.controls import HULL, OUTLINE
-from ...graph.groups import Graph
-from ...graph.maths import vector
+from ...elements.cards.card import OUTLINE, POINT, WIND
 from ...graph.to_numpy import Lanes, Surroundings, evaluate
-from ...graph.values import Node, Vector
+from ...graph.values import Node
 from ...scene import current
 from ...textures import Pixels
 from .. import images
@@ -31,7 +28,7 @@ _RAMP_STEPS = 256
 # Long enough for the noise to move a few texels, and far less than half its tile.
 _GLANCE_SECONDS = 0.02
 _GLANCES = 16
-_SEEN_FROM_THE_FRONT = {"incoming": (0, -1, 0), "camera_right": (1, 0, 0)}
+_SEEN_FROM_THE_FRONT = {"true_normal": (0, -1, 0), hull.PHASE_ATTRIBUTE: 0, hull.FAR_ATTRIBUTE: 0}
 
 
 class ComputedFlame:
@@ -39,10 +36,8 @@ class ComputedFlame:
         self.values, self.carving_images = values, card.carving_images
         self.graph = painted(card.look)
         given = {"frame_rate": current.frame_rate(), "random": card.random, **_SEEN_FROM_THE_FRONT}
-        given |= evaluate(_hull_attributes(), values, Surroundings({})) | {
-            hull.PHASE_ATTRIBUTE: 0,
-            hull.FAR_ATTRIBUTE: 0,
-        }
+        given |= {OUTLINE: (values["belly"], values["taper"], values["height"] / values["width"])}
+        given |= {WIND: (*values["wind"], 0)}
         # Without a ramp the fire is edited, and only its flow is asked for.
         ramp = _table(card.ramps["colors"]) if card.ramps else lambda heat: (heat,) * 4
         self.around = Surroundings(given, images.reader(values), {"colors": ramp})
@@ -85,26 +80,15 @@ class ComputedFlame:
         """Four planes: red, green, blue and alpha."""
         values = {**self.values, "amount": self.values["amount"] * instant.amount}
         height = y / values["height"]
-        given = {**self.around.given, "frame": instant.frame, "object": (x / values["width"], 0, height)}
+        across = x - values["wind"][0] * y * height if values["wind"][0] else x
+        given = {**self.around.given, "frame": instant.frame, POINT: (across / values["width"], height, 0)}
         found = evaluate(self.graph, values, self.around._replace(given=given, **changes))
         planes = np.empty((4, *np.broadcast_shapes(x.shape, y.shape)), "f")
-        # Blender draws on a hull that ends at the foot and at the tip.
+        # Blender draws on a card that ends at the foot and at the tip.
         planes[3] = found["Alpha"] * ((height >= 0) & (height <= 1))
         for plane, channel in zip(planes, found["Color"], strict=False):
             plane[:] = channel * planes[3]
         return planes
-
-
-@cache
-def _hull_attributes() -> Graph:
-    """What the modifier would tell the shader."""
-
-    def body(given: dict[str, Any]) -> dict[str, Vector]:
-        c = CardControls(given)
-        shape, lean, _ = hull.proportions(vector(c.width, z=c.height), c.belly, c.taper, c.facing, c.wind)
-        return {hull.SHAPE_ATTRIBUTE: shape, hull.LEAN_ATTRIBUTE: lean}
-
-    return Graph("Hull", "", CardControls.ports(HULL, OUTLINE), body)
 
 
 def _table(ramp: Any) -> Callable[[Any], Lanes]:

@@ -1,4 +1,4 @@
-"""A card fire in Godot: a hull, its shader, a light, and the script that keeps them in step."""
+"""A card fire in Godot: a strip, its shader, a light, and the script that keeps them in step."""
 
 import ast
 from collections.abc import Mapping
@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from ...core.portable import Card
-from ...elements.cards import hull
+from ...elements.cards import billboard, hull
+from ...elements.cards.card import OUTLINE as CARD_OUTLINE
+from ...elements.cards.card import POINT, ROWS, WIND, on_outline
 from ...elements.cards.controls import CardControls
 from ...elements.fires import light
 from ...elements.fires.controls import HULL, OUTLINE
 from ...graph.groups import Graph, Port
-from ...graph.maths import vector
+from ...graph.maths import mix_vector, vector
 from ...graph.to_drivers import write_expressions
 from ...graph.to_numpy import Surroundings, evaluate
 from ...graph.values import Vector
@@ -25,16 +27,16 @@ _PATTERN = extra("pattern", "Where in the noise it begins, while Variation is on
 # A white surface 1 m from the light is then as bright in both programs.
 _ENERGY_PER_WATT = 1 / (4 * pi * pi)
 _DIMMEST = 0.005
-_UNIT_SPHERE = {"radius": 1.0, "height": 2.0, "radial_segments": 12, "rings": 7}
+_STRIP = {"subdivide_depth": ROWS - 2}
+_FOR_VERTICES = {"strip": "on_strip", "back": "camera_back", "right": "camera_right", "place": "camera_place"}
 _OWN_VARIABLES = ("amount", "light_power")
 
 
 def gather(card: Card) -> Bundle:
     bundle, values = Bundle(card, {_PATTERN: card.random}, "A flipbook can."), card.values
     writer, scene = bundle.writer(), bundle.document
-    vertex, found = writer.statements(_hull(card.slack), {"position": "on_sphere"})
-    given = {"incoming": "to_viewer", "camera_right": "camera_right", "object": "hull_point"}
-    given |= {hull.SHAPE_ATTRIBUTE: "hull_shape", hull.LEAN_ATTRIBUTE: "hull_lean"}
+    vertex, found = writer.statements(_spread(card.slack), _FOR_VERTICES)
+    given = {POINT: "card_point", CARD_OUTLINE: "card_outline", WIND: "card_wind", "true_normal": "card_normal"}
     given |= {hull.PHASE_ATTRIBUTE: "0.0", hull.FAR_ATTRIBUTE: "0.0", "random": writer.uniform("pattern").text}
     fragment = fire_fragment(writer, card.look, given)
     shader = bundle.shader(f"{bundle.stem}.gdshader", writer, "card.gdshader", vertex=vertex, **found, **fragment)
@@ -45,7 +47,7 @@ def gather(card: Card) -> Bundle:
     reach = values["width"] + values["height"] * max(1, *map(abs, values["wind"]))
     scene.node(bundle.stem, "Node3D", None, script=script)
     scene.node(
-        "Flame", "MeshInstance3D", ".", mesh=scene.resource("SphereMesh", _UNIT_SPHERE), cast_shadow=0, gi_mode=0,
+        "Flame", "MeshInstance3D", ".", mesh=scene.resource("PlaneMesh", _STRIP), cast_shadow=0, gi_mode=0,
         material_override=scene.resource("ShaderMaterial", bundle.material(shader, writer)),
         custom_aabb=made("AABB", -reach, 0, -reach, 2 * reach, values["height"], 2 * reach),
     )  # fmt: skip
@@ -54,14 +56,21 @@ def gather(card: Card) -> Bundle:
     return bundle.finish(".tscn", scene.as_scene(), "glow")
 
 
-def _hull(slack: float) -> Graph:
+def _spread(slack: float) -> Graph:
     def body(inputs: dict[str, Any]) -> dict[str, Any]:
-        c = CardControls(inputs)
-        shape, lean, scale = hull.proportions(vector(c.width, z=c.height), c.belly, c.taper, c.facing, c.wind)
-        position = hull.on_hull(inputs["position"], c.belly, c.taper, vector(slack).x, lean)
-        return {"position": position, "scale": scale, "shape": shape, "lean": lean}
+        c, viewer = CardControls(inputs), billboard.Viewer(inputs["back"], inputs["right"], inputs["place"])
+        flat = on_outline(inputs["strip"], c.belly, c.taper, vector(slack).x)
+        point, side, axis = vector(flat.x, flat.z), vector(c.width), vector(z=1.0)
+        return {
+            "position": billboard.planes(point, side, axis, c.height, c.wind, 0.0, c.facing, viewer).first,
+            "point": point,
+            "outline": vector(c.belly, c.taper, c.height / c.width),
+            "wind": c.wind,
+            "normal": mix_vector((0.0, -1.0, 0.0), viewer.back, c.facing),
+        }
 
-    return Graph("Hull", "", [*CardControls.ports(HULL, OUTLINE), Port("position", "Position", Vector)], body)
+    ports = [Port(name, name, Vector) for name in _FOR_VERTICES]
+    return Graph("Card", "", [*CardControls.ports(HULL, OUTLINE), *ports], body)
 
 
 def _light_output(label: str) -> Graph:

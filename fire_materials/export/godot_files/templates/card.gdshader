@@ -1,27 +1,27 @@
-// The mesh is a unit sphere, which becomes a hull round the flame. The flame is drawn on it facing each ray.
+// The mesh is a strip, which takes the flame's outline and turns to the camera about the flame's axis.
 shader_type spatial;
-render_mode unshaded, blend_premul_alpha, depth_draw_never, fog_disabled, shadows_disabled;
+render_mode unshaded, blend_premul_alpha, depth_draw_never, cull_disabled, fog_disabled, shadows_disabled;
 
-varying vec3 hull_point;
-varying flat vec3 hull_scale;
-varying flat vec3 hull_shape;
-varying flat vec3 hull_lean;
+varying vec3 card_point;
+varying flat vec3 card_outline;
+varying flat vec3 card_wind;
+varying flat vec3 card_normal;
 $functions
 void vertex() {
-	vec3 on_sphere = z_up(VERTEX);
+	mat4 to_model = inverse(MODELVIEW_MATRIX);
+	vec3 camera_right = z_up(to_model[0].xyz);
+	vec3 camera_back = z_up(to_model[2].xyz);
+	vec3 camera_place = z_up(to_model[3].xyz);
+	vec3 on_strip = vec3(VERTEX.x, VERTEX.z * PI / 2.0, 0.0);
 	$vertex
-	hull_point = $position;
-	hull_scale = $scale;
-	hull_shape = $shape;
-	hull_lean = $lean;
-	VERTEX = y_up(hull_point * hull_scale);
+	card_point = $point;
+	card_outline = $outline;
+	card_wind = $wind;
+	card_normal = $normal;
+	VERTEX = y_up($position);
 }
 
 void fragment() {
-	mat3 to_model = inverse(mat3(MODEL_MATRIX)) * mat3(INV_VIEW_MATRIX);
-	bool is_orthogonal = PROJECTION_MATRIX[3][3] > 0.5;
-	vec3 to_viewer = z_up(to_model * (is_orthogonal ? vec3(0.0, 0.0, 1.0) : -VERTEX)) / hull_scale;
-	vec3 camera_right = z_up(to_model[0]) / hull_scale;
 	$fragment
 	$surface
 }
