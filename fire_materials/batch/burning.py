@@ -134,7 +134,7 @@ def _follow_movie(scene: Scene, path: Path, suffix: str, fps: float | None) -> N
 
 def _feed(scene: Scene, burn_node: Any, source: _Source) -> None:
     tree = compat.compositor_tree(scene)
-    tree.nodes.remove(compositor.render_layers(scene))
+    tree.nodes.remove(compositor.render_layers(scene)[0])
     node = tree.nodes.new("CompositorNodeImage")
     footage.play(node, source.image, source.frames[0], len(source.frames))
     node.frame_offset = source.frames[0] - 1

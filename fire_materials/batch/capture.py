@@ -88,17 +88,23 @@ class _Capture:
         table = {"type": effect.type, "preset": preset, **self._placement(effect, where)}
         values, names_all = effect.values(), where.names_all_controls
         stock = effect.controls.defaults() | effect.presets().load(preset).values
+        # Naming a size keeps the rebuilt effect from being fitted to its target again.
+        fitted = effect.suited(values | {name: stock[name] for name in effect.controls.sized()}, where.target)
         tracks = {}
         for name in keyframes.keyable(type(effect)):
             is_placed = name not in _NEUTRAL or "target" not in table
             if is_placed and (slot := keyframes.slot_of(effect, name)) and (keys := keyframes.read(slot)):
                 tracks[name] = [key if key.interpolation != "bezier" else key[:2] for key in keys]
         for name, value in values.items():
-            if value is None or name in tracks:
+            if value is None or name in tracks or keyframes.is_worked_out(effect, name):
                 continue
             if isinstance(value, bpy.types.ID | Path):
                 table[name] = self._reference(value)
-            elif (value := effect.controls.declared[name].parse(value)) != stock[name] or name == "seed" or names_all:
+            elif (
+                (value := effect.controls.declared[name].parse(value)) != stock[name]
+                or name in ("seed", *fitted)
+                or names_all
+            ):
                 table[name] = value
         return table | ({"keyframes": tracks} if tracks else {})
 

@@ -3,6 +3,8 @@
 import sys
 from time import monotonic
 
+from ..scene import errands
+
 _SECONDS_BETWEEN_LINES = 1.0
 
 
@@ -16,6 +18,7 @@ class Progress:
 
     def step(self) -> None:
         self.done += 1
+        errands.report(self.done / self.total)
         now = monotonic()
         if not self.silent and self.done < self.total and now - self.printed >= _SECONDS_BETWEEN_LINES:
             self.printed = now

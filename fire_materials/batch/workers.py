@@ -8,25 +8,10 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from queue import SimpleQueue
 
-import bpy
-
+from ..scene import processes
 from .jobs import Job, Result
 
-_PACKAGE = __name__.removesuffix(".batch.workers")
 _ANSWER = "fire-materials result: "
-# Unlike --command, this does not need the add-on to be enabled in the saved preferences.
-_IN_BLENDER = (
-    "import importlib, sys; package, *arguments = sys.argv[sys.argv.index('--') + 1:]; "
-    "sys.exit(importlib.import_module(package + '.batch.cli').main(arguments))"
-)
-
-
-def command(arguments: Sequence[str]) -> list[str]:
-    """Runs the command line with the same Blender as this process."""
-    if not bpy.app.binary_path:
-        return [sys.executable, "-m", _PACKAGE, *arguments]
-    script = ("--python-exit-code", "1", "--python-expr", _IN_BLENDER)
-    return [bpy.app.binary_path, "--background", *script, "--", _PACKAGE, *arguments]
 
 
 def _ticket(job: Job) -> str:
@@ -43,7 +28,7 @@ def serve(jobs: list[Job]) -> None:
 
 class _Worker:
     def __init__(self, arguments: Sequence[str]) -> None:
-        self.command = command(["--as-worker", *arguments])
+        self.command = processes.command("batch.cli", ["--as-worker", *arguments])
         self.process: subprocess.Popen[str] | None = None
 
     def do(self, job: Job) -> Result:

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import Any, Literal, NamedTuple
 
 from bpy.types import Object
+from mathutils import Matrix
 
 
 class AddButton(NamedTuple):
@@ -36,6 +37,13 @@ class AssetForm(NamedTuple):
     """It is added with a crate as its target."""
     adjust: Callable[[Mapping[str, Any]], dict[str, Any]] = lambda values: {}
     """Given all its controls, returns those that have to differ in an asset."""
+
+
+class Footing(NamedTuple):
+    matrix: Matrix
+    """From the space in which its lengths are given, with the foot at the origin, to the world."""
+    height: float = 1.0
+    """In that space, where no control with a handle gives it."""
 
 
 class Whereabouts(NamedTuple):

@@ -76,7 +76,7 @@ BOUNCES = Check(
     "Raise Transparent Bounces",
     "Let rays pass through all the effects that can overlap",
     _too_few_bounces,
-    lambda scene, _: settings.allow_transparency(scene),
+    lambda scene, _: settings.ENOUGH_BOUNCES.meet(scene),
 )
 VIEW = Check(
     "VIEW",

@@ -13,9 +13,10 @@ from ..scene import current
 from ..scene.settings import Setting
 from ..scene.slots import Slot, change
 from ..scene.stamps import Carrier
-from .abilities import AddButton, AssetForm, Reach, Whereabouts
+from .abilities import AddButton, AssetForm, Footing, Reach, Whereabouts
 from .checks import Check
 from .controls import Control, Controls
+from .derived import Derived, Owner, SceneNeed
 from .placement import OBJECT_ARGUMENTS, Placement
 from .presets import PresetStore
 
@@ -35,6 +36,10 @@ class Declarations:
     controls: ClassVar[builtins.type[Controls]]
     default_preset: ClassVar[str]
 
+    purpose: ClassVar[str] = "Other"
+    """What a user would want to make with it. The browser groups presets by this, unless they name their own."""
+    style: ClassVar[str] = ""
+    """One word that tells its presets from other types' in the same group."""
     order: ClassVar[int] = 0
     """Its place in menus."""
     handle: ClassVar["builtins.type[Effect[Any]] | None"] = None
@@ -55,6 +60,8 @@ class Declarations:
     """The controls of its bare material, if it has one."""
     follows_other_effects: ClassVar[bool] = False
     """It reads the scene's other effects when it is added, so a written recipe lists it last."""
+    derived: ClassVar[tuple[Derived, ...]] = ()
+    """What the watcher keeps current."""
 
     @classmethod
     def presets(cls) -> PresetStore:
@@ -64,6 +71,11 @@ class Declarations:
     def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:
         """Sets the preview stage, and fills in any `arguments` that `add` needs there."""
         stage.add_floor()
+
+    @classmethod
+    def suited(cls, values: Mapping[str, Any], target: Sequence[Object]) -> dict[str, Any]:
+        """Those of a preset's values that have to differ on this target."""
+        return {}
 
     @classmethod
     def stand_in_values(cls, values: Mapping[str, Any], *, had_target: bool) -> dict[str, Any] | None:
@@ -131,6 +143,11 @@ class EffectType(Declarations, ABC):
         raise NotImplementedError
 
     @classmethod
+    def bare(cls, material: Material) -> Owner:
+        """A bare material, as the watcher sees it."""
+        raise NotImplementedError
+
+    @classmethod
     def next_seed(cls) -> int:
         """The seed of a new effect that is given none."""
         return 0
@@ -139,12 +156,27 @@ class EffectType(Declarations, ABC):
     def tidy_scenes(cls) -> None:
         """After an edit, takes out what effects of this type left behind, also those that were deleted with X."""
 
+    def scene_needs(self) -> Iterable[SceneNeed]:
+        """What adding it does to the scene, for one that was appended, linked or dropped."""
+        return ()
+
+    def abandon(self) -> None:
+        """The user has deleted all that showed it, but its carrier is left."""
+
     def portable(self) -> "Portable":
         """The effect as it stands, in its `export_form`."""
         raise NotImplementedError
 
     def whereabouts(self) -> Whereabouts:
         return Whereabouts(placed=self.object)
+
+    def followed(self) -> Sequence[Object]:
+        """The target that `suited` goes by."""
+        return ()
+
+    def footing(self) -> Footing | None:
+        """Where its viewport handles stand."""
+        return Footing(self.object.matrix_world.copy()) if self.object else None
 
     def shows(self, control: Control[Any]) -> bool:
         """False while a control has nothing to act on, which hides it in the panel."""

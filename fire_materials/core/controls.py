@@ -36,6 +36,14 @@ class Scope(Enum):
     OWN = "never saved in a preset or copied to another effect"
 
 
+class Handle(Enum):
+    """How a control is dragged in the viewport, from the origin of its effect's object."""
+
+    UP = "a length straight up"
+    ACROSS = "a length along X, with the origin in its middle"
+    LEAN = "how far the top leans along the world's X and Y, in heights"
+
+
 class Control(Generic[T]):
     """`owner` names the tree that holds it, where an effect has several. `needs` names an option without which it has
     nothing to act on. `is_of_scene` says that its value means something only in the user's own scene.
@@ -50,7 +58,7 @@ class Control(Generic[T]):
 
     def __init__(
         self, default: Any, tooltip: str, section: str = MAIN, *, scope: Scope = Scope.LOOK, owner: str = "",
-        needs: str = "", is_of_scene: bool = False,
+        needs: str = "", is_of_scene: bool = False, handle: Handle | None = None,
     ) -> None:  # fmt: skip
         self.default = default
         self.tooltip = tooltip
@@ -59,6 +67,7 @@ class Control(Generic[T]):
         self.owner = owner
         self.needs = needs
         self.is_of_scene = is_of_scene
+        self.handle = handle
 
     def __set_name__(self, _: type, name: str) -> None:
         self.name = name
@@ -126,6 +135,10 @@ class _Ranged(Control[T]):
             if not (is_number and low <= value <= high):
                 raise self.refuse(value, f"a number from {low:g} to {high:g}")
         return plain(float(value))
+
+    def clamped(self, value: float) -> float:
+        low, high = self._limits(units.metre())
+        return min(max(value, low), high)
 
     def _limits(self, *metres: float) -> tuple[float, float]:
         """Its range, widened to hold in metres and in scenes with each of these numbers of units in a metre."""

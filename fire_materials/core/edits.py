@@ -1,6 +1,6 @@
 """The one way in for every change to an effect."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -30,14 +30,15 @@ def edit(scene: Scene, *, tidy: bool = True) -> Iterator[list[str]]:
 def _tidy_up() -> None:
     wrapping.mend()
     parts.delete_unused()
-    for kind in registry.types().values():
-        kind.tidy_scenes()
+    # Related types share the method.
+    for tidy in {kind.tidy_scenes.__func__: kind.tidy_scenes for kind in registry.types().values()}.values():  # type: ignore[attr-defined]
+        tidy()
     on_success(parts.delete_unused)
 
 
-def release(kind: type[EffectType]) -> None:
+def release(kind: type[EffectType], its_actions: Iterable[int] = ()) -> None:
     """For an edit that takes an effect away. Afterwards, gives back the settings and actions that nothing needs."""
-    animating = {action.session_uid for action in bpy.data.actions if action.users}
+    animating = {*its_actions, *(action.session_uid for action in bpy.data.actions if action.users)}
     # Put off twice, so that it follows the tidying.
     on_success(lambda: on_success(partial(_give_back, kind, animating)))
 

@@ -14,7 +14,7 @@ from bpy.types import Image, Object, Scene
 from ..errors import FireMaterialsError, slug
 from ..scene import linking, migrations, units
 from ..scene.stamps import Carrier, Stamp
-from . import edits, keyframes
+from . import catching_up, derived, edits, keyframes
 from .contract import EffectType
 from .controls import Picture, Scope, load_images
 
@@ -124,6 +124,8 @@ class Effect(Generic[T]):
             if value is not None:
                 self[name] = value
             keyframes.insert(self.built.required_slot(control), frame)
+            if linking.is_own(self.built.carrier):
+                derived.after_keying(self.built)
 
     def apply_preset(self, name: str) -> None:
         """Takes a preset's look. Controls of the shot, such as amount and seed, stay."""
@@ -131,7 +133,8 @@ class Effect(Generic[T]):
         self._require_own()
         with self._edit(values_only=True):
             look = {n: v for n, v in controls.defaults().items() if controls.declared[n].scope is Scope.LOOK}
-            self._apply(look | self.built.presets().load(name).values)
+            look |= self.built.presets().load(name).values
+            self._apply(look | self.built.suited(self.values() | look, self.built.followed()))
             self.built.remember_preset(slug(name))
 
     def copy_from(self, source: "Effect[Any]") -> None:
@@ -164,6 +167,7 @@ class Effect(Generic[T]):
     def remove(self) -> None:
         """Takes it out, and restores what it changed."""
         edits.release(type(self.built))
+        catching_up.expect_no_more(self.built)
         self.built.dismantle()
 
     def __eq__(self, other: builtins.object) -> bool:

@@ -36,6 +36,18 @@ def in_scene(scene: Scene) -> Iterator[EffectType]:
                     yield effect
 
 
+def stamped_objects(scene: Scene) -> list[Object]:
+    """Also those in the collections that it instances."""
+    found, shown = [], [scene.collection]
+    for collection in shown:
+        for item in collection.all_objects:
+            if stamps.is_stamped(item):
+                found.append(item)
+            if (instanced := item.instance_collection) and instanced not in shown:
+                shown.append(instanced)
+    return list(dict.fromkeys(found))
+
+
 def in_materials() -> list[EffectType]:
     """The file's own effects that are a layer over materials."""
     layers = filter(linking.is_own, wrapping.layer_groups())

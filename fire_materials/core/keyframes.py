@@ -7,7 +7,7 @@ from bpy.types import FCurve
 
 from .. import documents
 from ..errors import FireMaterialsError, brief, slug, unknown
-from ..scene import animation
+from ..scene import animation, drivers
 from ..scene.slots import PropertySlot, RampSlot, Slot, change, plain, shown, stored
 from . import placement
 from .contract import EffectType
@@ -76,6 +76,12 @@ def slot_of(effect: EffectType, name: str) -> Slot | None:
     if name in TRANSFORMS:
         return PropertySlot(effect.object, TRANSFORMS[name]) if effect.object else None
     return effect.slot(effect.controls.declared[name])
+
+
+def is_worked_out(effect: EffectType, name: str) -> bool:
+    """Whether the add-on animates a control, from other data."""
+    slot = None if effect.controls.declared[name].is_option else slot_of(effect, name)
+    return slot is not None and drivers.is_played(slot.data, slot.paths()[0])
 
 
 def insert(slot: Slot, frame: float) -> None:

@@ -22,6 +22,7 @@ _RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"
 class Preset(NamedTuple):
     description: str
     values: dict[str, Any]
+    purpose: str = ""
 
 
 class PresetStore:
@@ -107,6 +108,6 @@ def _built_in_files(effect_type: str) -> dict[str, Path]:
 @lru_cache(maxsize=256)
 def _read(path: Path, version: object, controls: type[Controls], metre: float) -> Preset:
     table = documents.read(path)
-    description = str(table.pop("description", ""))
+    description, purpose = str(table.pop("description", "")), str(table.pop("purpose", ""))
     with documents.located(str(path)):
-        return Preset(description, controls.scaled(controls.parse(table, path.parent), metre))
+        return Preset(description, controls.scaled(controls.parse(table, path.parent), metre), purpose)

@@ -1,16 +1,16 @@
 """A checked call of `add` or `material`, from the API, the panel or a recipe."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bpy.types import Material
+from bpy.types import Material, Object
 
 from ..errors import FireMaterialsError, slug, unknown
 from ..scene import current, parts
 from ..scene.stamps import Carrier
-from . import edits, keyframes, placement, registry
+from . import catching_up, derived, edits, keyframes, placement, registry
 from .contract import EffectType
 from .controls import load_images
 from .effect import Effect, handle_on
@@ -57,11 +57,13 @@ class Request(NamedTuple):
     def add(self) -> Effect[Any]:
         where = placement.resolve(self.arguments, self.kind.reach)
         with edits.edit(where.scene, tidy=False) as told:
-            built = self.kind.create(self._complete_values(), where)
+            built = self.kind.create(self._complete_values(where.target), where)
             built.remember_preset(self.preset)
             for name, keys in self.tracks.items():
                 built.before_keying(name, [key.value for key in keys])
             keyframes.write(self.tracks, partial(keyframes.slot_of, built), where.scene.frame_current)
+            derived.start(built)
+        catching_up.expect(built)
         effect = handle_on(built)
         effect.notes = told
         return effect
@@ -85,13 +87,16 @@ class Request(NamedTuple):
             # It is the user's from here on, so no longer a part.
             Carrier(made).start(type=self.kind.type, preset=self.preset)
             keyframes.write(self.tracks, slots, scene.frame_current)
+            derived.start(self.kind.bare(made))
         return made
 
-    def _complete_values(self) -> dict[str, Any]:
+    def _complete_values(self, target: Sequence[Object] = ()) -> dict[str, Any]:
         parts.retire_if_rewired()
         controls = self.kind.controls
         sized, look = controls.sized(), self.kind.presets().load(self.preset).values
         values = controls.defaults() | {name: look[name] for name in sized & look.keys()}
         if "seed" in values and "seed" not in self.values:
             values["seed"] = self.kind.next_seed()
+        if target and {"height", "width"}.isdisjoint((*self.named, *self.tracks)):
+            values |= self.kind.suited(values | self.values, target)
         return load_images(controls, values | self.values)

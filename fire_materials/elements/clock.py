@@ -4,7 +4,7 @@ from math import tau
 from typing import NamedTuple
 
 from ..core.controls import Controls, Integer, Number, Scope
-from ..graph.groups import group
+from ..graph.groups import Port, group
 from ..graph.maths import dot, floor, fract, maximum, minimum, select, sin
 from ..graph.sources import frame, frame_rate
 from ..graph.values import Float, Scalar, Triple, Vector
@@ -18,18 +18,48 @@ Add it after `Clock.cycles`, which Cycles then works out once for the frame and 
 """
 
 
+ELAPSED = Port(
+    "elapsed", "Elapsed", Float, "Kept by the Add-on",
+    (("description", "While Speed has keyframes, the seconds that it has played. Otherwise 0"),),
+)  # fmt: skip
+"""Saved keyframes and modifiers know inputs by position, so a graph has this one last."""
+
+
 class TimeControls(Controls):
-    speed = Number(1, 0, 20, "How fast it moves. To ramp the speed, keyframe Time Offset instead")
+    speed = Number(1, 0, 20, "How fast it moves. Keyframe it for a ramp or a freeze")
     seed = Integer(0, 0, 99_999, "Picks another pattern", "Timing", scope=Scope.OWN)
     loop_seconds = Number(
         0, 0, 3600, "Repeats exactly after this time, rounding speeds to fit. 0 never repeats", "Timing",
         unit="s", scope=Scope.SHOT,
     )  # fmt: skip
     time_offset = Number(
-        0, -10_000, 10_000, "Added to its time. Keyframe it for a speed ramp or a freeze", "Timing",
+        0, -10_000, 10_000, "Added to its time", "Timing",
         unit="s", scope=Scope.OWN,
     )  # fmt: skip
     hold_frames = Integer(1, 1, 24, "Frames that each drawing lasts. 2 animates on twos", "Timing")
+
+    @classmethod
+    def ports(cls, *owners: str) -> list[Port]:
+        return super().ports(*owners) + [ELAPSED] * ("" in owners)
+
+
+class Timing(NamedTuple):
+    speed: Float
+    loop_seconds: Float
+    time_offset: Float
+
+
+@group("Fire Timing")
+def _timing(speed: Float, loop_seconds: Float, time_offset: Float, elapsed: Float) -> Timing:
+    """A speed that changes cannot be multiplied by the time, so the elapsed seconds stand in for both."""
+    is_steady = abs(elapsed) < 1e-9
+    return Timing(speed * is_steady, loop_seconds * is_steady, time_offset + elapsed)
+
+
+def timing_of(c: TimeControls) -> Timing:
+    """Only where Blender plays it can the speed have keyframes."""
+    steady = Timing(c.speed, c.loop_seconds, c.time_offset)
+    return _timing(*steady, c.values[ELAPSED.name]) if ELAPSED.name in c.values else steady
 
 
 @group("Fire Clock")
@@ -56,7 +86,7 @@ def _cycles(
 
 
 class Clock(NamedTuple):
-    controls: TimeControls
+    timing: Timing
     progress: Float
     seeded: Vector
     """Three unrelated numbers in 0..1 that follow the seed."""
@@ -64,13 +94,13 @@ class Clock(NamedTuple):
     @classmethod
     def of(cls, c: TimeControls, rate: Float | None = None) -> "Clock":
         """Geometry nodes cannot read the frame rate at frame 0, so there it comes in as `rate`."""
-        progress = _progress(c.loop_seconds, c.hold_frames, frame_rate() if rate is None else rate)
-        return cls(c, progress, fract(c.seed * (0.618034, 0.414214, 0.732051)))
+        timing = timing_of(c)
+        progress = _progress(timing.loop_seconds, c.hold_frames, frame_rate() if rate is None else rate)
+        return cls(timing, progress, fract(c.seed * (0.618034, 0.414214, 0.732051)))
 
     def cycles(self, rates: Triple, start: Triple, least: Scalar = 1.0) -> Vector:
         """`rates` are in turns a second. With `least` 0, a short loop stills a slow cycle."""
-        c = self.controls
-        return _cycles(rates, self.progress, c.speed, c.loop_seconds, c.time_offset, start, least)
+        return _cycles(rates, self.progress, *self.timing, start, least)
 
     def pulse(self, phase: Float | None = None) -> Float:
         """The flicker that a flame and its light share, from -1 to 1."""

@@ -13,7 +13,7 @@ from ..graph.maths import floor, length, maximum, minimum, mix_vector, remap, si
 from ..graph.values import Color, Float, Geometry, Material, Scalar, Vector, native, section
 from ..scene import parts
 from .cards.hull import PHASE_ATTRIBUTE
-from .clock import Clock, TimeControls
+from .clock import Clock, Timing
 
 _TINT, _CYCLES, _HEAD = "fire_tint", "fire_cycles", "fire_head"
 _MOST_EMBERS = 20_000
@@ -62,7 +62,7 @@ def _embers(
         identity = geo.named(PHASE_ATTRIBUTE).output(Float) * 997 + number
         luck, start = geo.random_vector(identity, seed), geo.random_vector(identity, seed + 0.5)
     with section("A streak is the way it went while the shutter was open"):
-        timing = TimeControls({"speed": speed, "loop_seconds": loop_seconds, "time_offset": time_offset})
+        timing = Timing(speed, loop_seconds, time_offset)
         rates = (luck * 0.7 + 0.65) * (pace * vector(1.0, 0.42, 0.56))
         points = geo.store(points, _CYCLES, Clock(timing, progress, start).cycles(rates, start))
         cycles = geo.named_vector(_CYCLES)
@@ -82,7 +82,7 @@ def embers(
     """`c` has the ember and time controls. `pace` is how many times an ember rises in a second."""
     return _embers(
         emitters, c.ember_count, c.ember_size, c.ember_color, material, reach, wind, up, amount,
-        clock.progress, c.speed, c.loop_seconds, c.time_offset, c.seed, pace,
+        clock.progress, *clock.timing, c.seed, pace,
     )  # fmt: skip
 
 

@@ -12,6 +12,7 @@ from ..core import edits, targets
 from ..core.abilities import Reach, Whereabouts
 from ..core.contract import EffectType
 from ..core.controls import Control, Picture, Ramp
+from ..core.derived import Derived
 from ..core.effect import Action, Effect, editing
 from ..core.placement import Placement
 from ..errors import FireMaterialsError
@@ -56,11 +57,26 @@ class SurfaceEffect(Effect[S]):
     def exclude_selected(self) -> None:
         self.exclude(current.selected())
 
-    @Action("Refresh", "Catch up with rewired materials and moved objects", "Objects", "FILE_REFRESH")
+    @editing
     def refresh(self) -> None:
-        """Reads the materials again, after their nodes were rewired or others took their place."""
+        """Catches up at once with rewired or replaced materials, and with edited objects."""
         self.built.layer.refresh()
-        self.built.attach([item for item in self.built.objects if item.is_editable])
+        self.built.attach_again()
+
+
+def _read_rewired(effect: "SurfaceType") -> None:
+    effect.layer.read_rewired()
+    effect.refit()
+
+
+WIRING = Derived(
+    "wiring", lambda effect: effect.layer.materials(), _read_rewired,
+    is_stale=lambda effect: bool(effect.layer.rewired()), is_slow=True,
+)  # fmt: skip
+OBJECTS = Derived(
+    "objects", lambda effect: effect.watched(), lambda effect: effect.attach_again(),
+    state=lambda effect: effect.state(), is_slow=True, is_made_on_adding=True,
+)  # fmt: skip
 
 
 class SurfaceType(EffectType):
@@ -70,6 +86,7 @@ class SurfaceType(EffectType):
     handle = SurfaceEffect
     arguments: ClassVar[tuple[str, ...]] = ("target", "name")
     reach = Reach.PARTS
+    derived: ClassVar[tuple[Derived, ...]] = (WIRING, OBJECTS)
 
     @classmethod
     @abstractmethod
@@ -91,6 +108,14 @@ class SurfaceType(EffectType):
 
     def fit(self) -> None:
         """Runs after its options or its objects change, to bring in line whatever lies outside the layer."""
+
+    def watched(self) -> list[Any]:
+        """The data-blocks that `state` reads, if an edit of them can change it."""
+        return []
+
+    def state(self) -> object:
+        """All that `fit` goes by."""
+        return sorted(map(self.layer.bare_slots, self.objects))
 
     def take_off_everything(self) -> None:
         self.layer.remove()
@@ -117,14 +142,27 @@ class SurfaceType(EffectType):
 
     def attach(self, objects: Iterable[Object]) -> None:
         self.layer.wrap(objects, self.blank_material)
+        self.refit()
+
+    def attach_again(self) -> None:
+        self.attach([item for item in self.objects if item.is_editable])
+
+    def refit(self) -> None:
         self.fit()
+        OBJECTS.record(self)
+
+    def abandon(self) -> None:
+        """A material that the user keeps for later keeps its layer too."""
+        is_kept = any(material.use_fake_user or material.asset_data for material in self.layer.materials())
+        if not (is_kept or any(item.users for item in self.objects)):
+            self.take_off_everything()
 
     def detach(self, objects: set[Object]) -> None:
         if objects.issuperset(self.objects):
             self.take_off_everything()
         else:
             self.layer.unwrap(objects)
-            self.fit()
+            self.refit()
 
     def dismantle(self) -> None:
         """A full copy of a scene shares its materials, and so this effect. The other scene keeps it."""
@@ -154,10 +192,6 @@ class SurfaceType(EffectType):
     def whereabouts(self) -> Whereabouts:
         return Whereabouts(self.objects)
 
-    def status(self) -> list[str]:
-        active = current.view_layer().objects.active
-        return ["Material changed: use Objects > Refresh"] if active and self.layer.is_stale_on(active) else []
-
     def slot(self, control: Control[Any]) -> Slot | None:
         holder = self.layer.controls_node
         if isinstance(control, Ramp):
@@ -171,7 +205,7 @@ class SurfaceType(EffectType):
 
     def restructure(self, options: dict[str, Any]) -> None:
         self.set_options(options)
-        self.fit()
+        self.refit()
 
     def set_options(self, options: Mapping[str, Any]) -> None:
         values = self.values() | dict(options)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from ..core import registry
+from ..core import registry, watcher
 from ..core.contract import Declarations
 from ..core.effect import Effect
 from ..core.portable import Portable
@@ -29,5 +29,6 @@ class Target(NamedTuple):
         if not self.takes(type(effect.built)):
             able = ", ".join(name for name, kind in registry.types().items() if self.takes(kind))
             raise FireMaterialsError(f"{effect.type} has no {self.product}. These have: {able}.")
+        watcher.catch_up(effect.scene)
         with current.as_scene(effect.scene):
             yield effect.built.portable()

@@ -34,14 +34,23 @@ def curves(data: ID, paths: Collection[str] | None = None) -> list[FCurve]:
 
 def is_animated(data: ID, path: str) -> bool:
     """Whether a property has keys, in the action or in an NLA strip, or a driver."""
-    return any(curve.data_path == path for curve in _all_curves(data_of(data)))
+    return any(curve.data_path == path for curve in all_curves(data))
 
 
-def _all_curves(animation: Any) -> Iterator[FCurve]:
-    if animation is not None:
-        yield from animation.drivers
-        for user in (animation, *(strip for track in animation.nla_tracks for strip in track.strips)):
-            yield from _channels(user) or ()
+def all_curves(data: ID) -> Iterator[FCurve]:
+    yield from getattr(data_of(data), "drivers", ())
+    for player in players(data):
+        yield from _channels(player) or ()
+
+
+def players(data: ID) -> list[Any]:
+    """Its animation data and its NLA strips, each of which may play an action."""
+    found = data_of(data)
+    return [] if found is None else [found, *(strip for track in found.nla_tracks for strip in track.strips)]
+
+
+def actions(*data: Any) -> list[ID]:
+    return [player.action for item in data for player in players(item) if player.action]
 
 
 def delete_curves(data: ID, prefix: str) -> None:

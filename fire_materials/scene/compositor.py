@@ -56,11 +56,10 @@ def find(scene: Scene, step: str) -> Any:
     return marked[0] if marked else None
 
 
-def render_layers(scene: Scene) -> Any:
-    """The nearest Render Layers node that feeds the output, or None."""
+def render_layers(scene: Scene) -> list[Any]:
+    """The Render Layers nodes that feed the output, nearest first."""
     tree = compat.compositor_tree(scene)
-    feeding = _upstream(_output(tree)) if tree else ()
-    return next((node for node in feeding if node.bl_idname == _RENDER_LAYERS), None)
+    return [node for node in (_upstream(_output(tree)) if tree else ()) if node.bl_idname == _RENDER_LAYERS]
 
 
 def insert(scene: Scene, step: str, group: NodeTree) -> None:

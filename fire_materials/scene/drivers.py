@@ -1,7 +1,7 @@
 """Drivers made from graphs. All are simple expressions, so they run with scripts off."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bpy.types import ID
@@ -19,6 +19,8 @@ class Source(NamedTuple):
     path: str
 
 
+_PLAYING = "1*frame"
+_LINEAR = 1
 SCENE_RATE = {"fps": Source(None, "render.fps"), "fps_base": Source(None, "render.fps_base")}
 
 
@@ -48,6 +50,44 @@ def _set_up(curve: Any, expression: str, sources: Mapping[str, Source]) -> None:
     driver.expression = expression
 
 
+class Recording(NamedTuple):
+    """Values at frames, joined by straight lines."""
+
+    points: Sequence[tuple[float, float]]
+    goes_on: bool = False
+    """Beyond its ends it keeps its slope, and not its value."""
+    hold: float = 1
+    """Frames that each value lasts, counted from frame 1."""
+
+
+def play(data: ID, path: str, recording: Recording, index: int = -1) -> None:
+    """Animates a property without keyframes, which would crowd the user's timeline. Call `clear` first."""
+    curve = data.driver_add(path, index)
+    _set_up(curve, _PLAYING, {})
+    _load(curve, recording)
+
+
+def is_played(data: ID, path: str) -> bool:
+    curves = getattr(animation.data_of(data), "drivers", ())
+    return any(curve.data_path == path and curve.driver.expression == _PLAYING for curve in curves)
+
+
+def _load(curve: Any, recording: Recording) -> None:
+    curve.keyframe_points.add(len(recording.points))
+    curve.keyframe_points.foreach_set("co", [part for point in recording.points for part in point])
+    curve.keyframe_points.foreach_set("interpolation", [_LINEAR] * len(recording.points))
+    curve.extrapolation = "LINEAR" if recording.goes_on else "CONSTANT"
+    if recording.hold > 1:
+        steps = curve.modifiers.new("STEPPED")
+        steps.frame_step, steps.frame_offset = recording.hold, 1
+    curve.update()
+
+
+def _recording_of(curve: Any) -> Recording:
+    hold = next((modifier.frame_step for modifier in curve.modifiers if modifier.type == "STEPPED"), 1)
+    return Recording([key.co[:] for key in curve.keyframe_points], curve.extrapolation == "LINEAR", hold)
+
+
 def clear(data: ID, paths: Collection[str] | None = None) -> None:
     """Deletes our drivers of these properties, or of all. A failure puts them back, in place of any made since."""
 
@@ -61,11 +101,15 @@ def clear(data: ID, paths: Collection[str] | None = None) -> None:
 
     def put_back() -> None:
         delete()
-        for path, index, expression, sources in before:
-            _set_up(data.animation_data_create().drivers.new(path, index=index), expression, sources)
+        for path, index, expression, sources, recording in before:
+            curve = data.animation_data_create().drivers.new(path, index=index)
+            _set_up(curve, expression, sources)
+            _load(curve, recording)
         animation.drop_if_empty(data)
 
-    before = [(c.data_path, c.array_index, c.driver.expression, _sources_of(c.driver)) for c in curves()]
+    before = [
+        (c.data_path, c.array_index, c.driver.expression, _sources_of(c.driver), _recording_of(c)) for c in curves()
+    ]
     delete()
     on_failure(put_back)
 

@@ -15,7 +15,6 @@ class ModifierGroup(Record):
     """The node group of one of our modifiers."""
 
     layers = Field(0, "The see-through surfaces that it adds along one ray")
-    sure_layers = Field(0, "How many of those Cycles must cross without ending rays at random")
 
 
 def with_role(item: Object, role: str) -> list[NodesModifier]:

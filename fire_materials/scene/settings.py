@@ -1,11 +1,13 @@
 """Scene settings that effects need: changed as little as possible, and put back afterwards."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import bpy
 from bpy.types import Scene
 
-from . import notes
+from . import linking, notes
 from .modifiers import ModifierGroup
 from .stamps import Field, Record
 from .transaction import assign
@@ -46,10 +48,56 @@ class ChangedSettings(Record):
     use_nodes = _Change(None, _CHANGE)
 
 
+_is_deferring = False
+
+
+@contextmanager
+def deferring_to_the_user() -> Iterator[None]:
+    """For changes that nobody asked for. In the block, a setting that the user has since set otherwise stays."""
+    global _is_deferring
+    before, _is_deferring = _is_deferring, True
+    try:
+        yield
+    finally:
+        _is_deferring = before
+
+
+class Need(NamedTuple):
+    """The least value of a setting under which an effect looks right."""
+
+    setting: Setting
+    least: Any = None
+    """None for as many transparent bounces as the file's effects can use up."""
+
+    def is_unmet(self, scene: Scene) -> bool:
+        value = self.setting.value(scene)
+        return value is not None and not _is_overruled(scene, self.setting) and value < self._least()
+
+    def meet(self, scene: Scene) -> None:
+        raise_to(scene, self.setting, self._least())
+
+    def _least(self) -> Any:
+        """With room for duplicates and the user's own glass."""
+        return self.least or min(MOST_BOUNCES, max(64, 1 << (transparent_layers() + 7).bit_length()))
+
+
+ENOUGH_BOUNCES = Need(TRANSPARENT_BOUNCES)
+
+
+def _is_overruled(scene: Scene, setting: Setting) -> bool:
+    change = _change(scene, setting)
+    return change is not None and change["set"] != setting.value(scene)
+
+
 def raise_to(scene: Scene, setting: Setting, least: Any) -> None:
     """Raises a number or turns on a switch, never the reverse, and tells the user."""
     before, earlier = setting.value(scene), _change(scene, setting)
-    if before is None or before >= least:
+    if before is None or (_is_deferring and _is_overruled(scene, setting)):
+        return
+    if before >= least:
+        # Noted all the same, so that lowering it later is known as the user's choice.
+        if earlier is None and linking.is_own(scene):
+            ChangedSettings(scene).update(**{setting.name: {"was": before, "set": before}})
         return
     assign(setting.owner(scene), setting.name, least)
     was = earlier["was"] if earlier and earlier["set"] == before else before
@@ -87,9 +135,3 @@ def transparent_layers() -> int:
     A modifier's node group states in its stamp how many it adds, so no object has to be visited.
     """
     return sum(tree.users * ModifierGroup(tree).layers for tree in bpy.data.node_groups)
-
-
-def allow_transparency(scene: Scene) -> None:
-    """Raises Cycles' limit past `transparent_layers`, with room for duplicates and the user's own."""
-    wanted = 1 << (transparent_layers() + 7).bit_length()
-    raise_to(scene, TRANSPARENT_BOUNCES, min(MOST_BOUNCES, max(64, wanted)))

@@ -82,6 +82,10 @@ def scratch() -> Iterator[None]:
         raise _Finished
 
 
+def is_open() -> bool:
+    return bool(_open)
+
+
 def on_failure(undo: Step) -> None:
     if _open:
         _open[-1].undoing.append(undo)

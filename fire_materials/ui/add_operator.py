@@ -15,7 +15,8 @@ from ..graph.groups import label_of
 from ..scene import current
 from ..scene.stamps import Carrier
 from . import thumbnails
-from .common import EnumItems, Operator, offer
+from .common import EnumItems, offer
+from .waiting import Patient
 
 
 def preset_items(kind: type[EffectType]) -> EnumItems:
@@ -59,7 +60,7 @@ def _selected_surfaces(kind: type[EffectType]) -> list[Object]:
     return [item for item in objects if item.type in targets.WITH_GEOMETRY and not Carrier(item).type]
 
 
-class FIRE_MATERIALS_OT_add(Operator):
+class FIRE_MATERIALS_OT_add(Patient):
     """Add a Fire Materials effect"""
 
     bl_idname = "fire_materials.add"
@@ -109,8 +110,7 @@ class FIRE_MATERIALS_OT_add(Operator):
         if self._at_cursor(kind):
             layout.prop(self, "location")
 
-    def run(self, context: Context) -> list[str]:
-        kind = _kind(self)
+    def _arguments(self, context: Context, kind: type[EffectType]) -> dict[str, Any]:
         if self.button >= len(kind.buttons):
             raise FireMaterialsError(f"{kind.label} has no add button {self.button}.")
         button = kind.buttons[self.button]
@@ -127,9 +127,23 @@ class FIRE_MATERIALS_OT_add(Operator):
             arguments["location"] = tuple(self.location)
         if "light" in kind.controls.declared and not self.light:
             arguments["light"] = False
-        effect = api.add(kind.type, self.preset, **arguments)
+        return arguments
+
+    def run(self, context: Context) -> list[str]:
+        kind = _kind(self)
+        if self.errand is None:
+            self.given = self._arguments(context, kind)
+        effect = api.add(kind.type, self.preset, **self.given)
         # The panel shows the active object's effects.
         active = context.view_layer.objects.active
         if context.mode == "OBJECT" and (active is None or effect.built not in kind.on_object(active)):
             current.activate(effect.object)
         return effect.notes
+
+
+def add_button(layout: Any, kind: type[EffectType], index: int = 0, **options: Any) -> Any:
+    options.setdefault("text", kind.buttons[index].label or kind.label)
+    properties = layout.operator("fire_materials.add", **options)
+    properties.effect_type = kind.type
+    properties.button = index
+    return properties

@@ -10,6 +10,7 @@ from bpy.types import Context, Event
 from ..errors import FireMaterialsError
 from ..scene import current
 from .common import Operator
+from .waiting import Patient
 
 _LIBRARY = "Fire Materials"
 
@@ -43,7 +44,7 @@ class FIRE_MATERIALS_OT_write_recipe(Operator):
         return capture.write(current.scene(), Path(bpy.path.abspath(self.filepath)))
 
 
-class FIRE_MATERIALS_OT_build_library(Operator):
+class FIRE_MATERIALS_OT_build_library(Patient):
     """Write every preset as an asset, and add the library to the Asset Browser. The open file is left alone"""
 
     bl_idname = "fire_materials.build_library"
@@ -54,48 +55,13 @@ class FIRE_MATERIALS_OT_build_library(Operator):
         name="Folder", description="Empty for Blender's user data folder", subtype="DIR_PATH", options={"SKIP_SAVE"}
     )
 
-    _build: Any = None
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        cls.poll_message_set("The library is being built")
-        return cls._build is None or not cls._build.is_running
-
-    def _start(self) -> None:
-        from ..batch.background import LibraryBuild
+    def run(self, context: Context) -> list[str]:
+        from ..batch.background import build_library
 
         usual = Path(bpy.utils.user_resource("DATAFILES"), "fire_materials", "library")
-        type(self)._build = LibraryBuild(Path(bpy.path.abspath(self.directory) or usual).absolute())
-
-    def invoke(self, context: Context, event: Event) -> Any:
-        self._start()
-        self._timer = context.window_manager.event_timer_add(0.25, window=context.window)
-        context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
-
-    def modal(self, context: Context, event: Event) -> Any:
-        if self._build.is_running:
-            if event.type == "TIMER":
-                context.workspace.status_text_set(f"Building the Fire Materials library. {self._build.progress()}")
-            return {"PASS_THROUGH"}
-        self._end_modal(context)
-        self._started = True
-        return self.execute(context) | {"PASS_THROUGH"}
-
-    def cancel(self, context: Context) -> None:
-        self._build.stop()
-        self._end_modal(context)
-
-    def _end_modal(self, context: Context) -> None:
-        context.window_manager.event_timer_remove(self._timer)
-        if context.workspace:
-            context.workspace.status_text_set(None)
-
-    def run(self, context: Context) -> list[str]:
-        if not getattr(self, "_started", False):
-            self._start()
-        failures = self._build.finish()
-        _register_library(context.preferences, self._build.folder)
+        folder = Path(bpy.path.abspath(self.directory) or usual).absolute()
+        failures = build_library(folder)
+        _register_library(context.preferences, folder)
         if failures:
             raise FireMaterialsError(f"The library lacks some presets. {' '.join(failures)}")
         return [f"{_LIBRARY} is in the Asset Browser."]

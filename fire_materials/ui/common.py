@@ -104,6 +104,13 @@ def effect_of(operator: Any, context: Context) -> Effect[Any]:
     return _current(context, operator.effect_type, operator.effect_name)
 
 
+def held_effect(operator: Any, context: Context) -> Effect[Any]:
+    """The same one while a `Patient` operator waits, whatever the user selects."""
+    if operator.errand is None:
+        operator.held = effect_of(operator, context)
+    return operator.held
+
+
 def _current(context: Context | None, effect_type: str, name: str) -> Effect[Any]:
     for effect in current_effects(context):
         if effect_type in ("", effect.type) and name in ("", effect.name):

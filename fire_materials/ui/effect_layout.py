@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..core import catching_up
 from ..core.controls import MAIN, Choice, Control, Folder, Picture, Ramp
 from ..core.effect import Action, Effect
 from ..graph.groups import label_of
@@ -23,6 +24,8 @@ def draw_effect(layout: Any, effect: Effect[Any]) -> None:
         button(row, "make_unique", effect, text="Make Unique")
     for line in effect.built.status():
         layout.label(text=line, icon="INFO")
+    for reason in catching_up.failures(effect.built):
+        layout.label(text=f"Out of date. {reason}", icon="ERROR", translate=False)
     sections: dict[str, list[Control[Any]]] = {MAIN: []}
     for control in effect.built.controls.declared.values():
         sections.setdefault(control.section, []).append(control)

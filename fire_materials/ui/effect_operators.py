@@ -12,7 +12,8 @@ from ..core.effect import handle_on
 from ..errors import FireMaterialsError, unknown
 from ..scene.colors import KELVIN_RANGE
 from ..scene.transaction import atomic
-from .common import Browsing, EnumItems, OnEffect, Operator, effect_of, offer
+from .common import Browsing, EnumItems, OnEffect, Operator, effect_of, held_effect, offer
+from .waiting import Patient
 
 
 class FIRE_MATERIALS_OT_remove(OnEffect, Operator):
@@ -63,12 +64,12 @@ class _OnControl(OnEffect):
         return effect_of(properties, context).built.controls.named(properties.control).tooltip
 
     def set_control(self, context: Context, value: Any) -> list[str]:
-        effect = effect_of(self, context)
+        effect = held_effect(self, context)
         effect[self.control] = value
         return effect.notes
 
 
-class FIRE_MATERIALS_OT_set_option(_OnControl, Operator):
+class FIRE_MATERIALS_OT_set_option(_OnControl, Patient):
     """Change an option of the effect"""
 
     bl_idname = "fire_materials.set_option"
@@ -81,7 +82,7 @@ class FIRE_MATERIALS_OT_set_option(_OnControl, Operator):
         return self.set_control(context, self.value)
 
 
-class FIRE_MATERIALS_OT_fill_ramp(_OnControl, Operator):
+class FIRE_MATERIALS_OT_fill_ramp(_OnControl, Patient):
     """Replace the ramp with the colours of a glowing body that cools toward the flame's tips"""
 
     bl_idname = "fire_materials.fill_ramp"
@@ -113,7 +114,7 @@ def _images(operator: Any, context: Context) -> EnumItems:
     return offer("images", [(image.name_full, image.name_full, "") for image in usable])
 
 
-class FIRE_MATERIALS_OT_pick_image(_OnControl, Operator):
+class FIRE_MATERIALS_OT_pick_image(_OnControl, Patient):
     """Use an image that is already in this file"""
 
     bl_idname = "fire_materials.pick_image"
@@ -131,7 +132,7 @@ class FIRE_MATERIALS_OT_pick_image(_OnControl, Operator):
         return self.set_control(context, next((i for i in bpy.data.images if i.name_full == self.image), None))
 
 
-class FIRE_MATERIALS_OT_open_image(Browsing, _OnControl, Operator):
+class FIRE_MATERIALS_OT_open_image(Browsing, _OnControl, Patient):
     """Open an image file, or a folder of them, and pack it"""
 
     bl_idname = "fire_materials.open_image"
@@ -189,7 +190,8 @@ class FIRE_MATERIALS_OT_fix(Operator):
 
     @classmethod
     def description(cls, context: Context, properties: Any) -> str:
-        return _check(properties.check).tooltip
+        check = _check(properties.check)
+        return f"{check.problem}.\n{check.tooltip}"
 
     def run(self, context: Context) -> None:
         check = _check(self.check)

@@ -6,22 +6,37 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context
 
-from ..scene import current
+from .. import api
+from ..scene import current, errands
 from .common import Browsing, OnEffect, Operator, about, button, current_effects, effect_of
 from .panels import Sidebar
+from .waiting import Patient
 
 _ICONS = {"flipbook": "RENDERLAYERS"}
 
 
-def _summary(exported: Any) -> list[str]:
+def _write(target: str, effect_type: str, name: str, folder: str, settings: dict[str, Any]) -> list[str]:
+    from .. import export
+
+    effect = next(effect for effect in api.effects() if (effect.type, effect.name) == (effect_type, name))
+    exported = getattr(export, target)(effect, folder, **settings)
     return [f"Wrote {exported.main}.", *exported.notes]
+
+
+def _export(operator: Any, context: Context, target: str, **settings: Any) -> list[str]:
+    """The effect goes out as it was at the click, and may be edited or removed meanwhile."""
+    if operator.errand is None:
+        effect = effect_of(operator, context)
+        operator.subject = effect.type, effect.name, bpy.path.abspath(operator.directory)
+    label = f"Exporting {operator.subject[1]}"
+    return errands.outcome(label, _write, target, *operator.subject, settings, data=[current.scene()])
 
 
 def _choice(name: str, *items: tuple[str, str, str]) -> Any:
     return EnumProperty(name=name, items=items)
 
 
-class FIRE_MATERIALS_OT_export_flipbook(Browsing, OnEffect, Operator):
+class FIRE_MATERIALS_OT_export_flipbook(Browsing, OnEffect, Patient):
     """Write the fire as a sprite sheet or an image sequence, with a JSON file that describes it"""
 
     bl_idname = "fire_materials.export_flipbook"
@@ -54,15 +69,13 @@ class FIRE_MATERIALS_OT_export_flipbook(Browsing, OnEffect, Operator):
             layout.prop(self, name, text=name.title() if getattr(self, name) else f"{name.title()}: Auto")
 
     def run(self, context: Context) -> list[str]:
-        from .. import export
-
         settings = {name: getattr(self, name) for name in ("format", "playback", "alpha", "padding", "motion_vectors")}
         settings |= {"frames": self.frames or None, "seconds": self.seconds or None}
         settings |= {"layout": self.arrangement, "size": int(self.size)}
-        return _summary(export.flipbook(effect_of(self, context), bpy.path.abspath(self.directory), **settings))
+        return _export(self, context, "flipbook", **settings)
 
 
-class FIRE_MATERIALS_OT_export_godot(Browsing, OnEffect, Operator):
+class FIRE_MATERIALS_OT_export_godot(Browsing, OnEffect, Patient):
     """Write the effect as a live shader for Godot 4, into any folder of a Godot project"""
 
     bl_idname = "fire_materials.export_godot"
@@ -72,9 +85,7 @@ class FIRE_MATERIALS_OT_export_godot(Browsing, OnEffect, Operator):
     directory: StringProperty(subtype="DIR_PATH", options={"HIDDEN"})
 
     def run(self, context: Context) -> list[str]:
-        from .. import export
-
-        return _summary(export.godot(effect_of(self, context), bpy.path.abspath(self.directory)))
+        return _export(self, context, "godot")
 
 
 class FIRE_MATERIALS_OT_add_flipbook_card(Browsing, Operator):

@@ -6,20 +6,22 @@ import bpy
 from bpy.types import Context
 
 from ..core import registry
+from .add_operator import add_button
 from .common import about, button, current_effects, is_on_objects, title
-from .panels import add_button
 
 
 class FIRE_MATERIALS_MT_add(bpy.types.Menu):
     bl_label = "Fire"
 
     def draw(self, context: Context | None) -> None:
-        for kind in registry.types().values():
-            for index in range(len(kind.buttons)):
-                add_button(self.layout, kind, index)
         layout: Any = self.layout
-        layout.separator()
         layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator("wm.call_panel", text="Browse Presets...", icon="VIEWZOOM").name = "FIRE_MATERIALS_PT_browser"
+        for kind in registry.types().values():
+            layout.separator()
+            for index in range(len(kind.buttons)):
+                add_button(layout, kind, index)
+        layout.separator()
         layout.operator("fire_materials.build_library")
 
 

@@ -6,22 +6,15 @@ import bpy
 from bpy.types import Context, Scene
 
 from ..core import finding, pictures, registry
-from ..core.contract import EffectType
 from ..core.effect import Effect, handle_on
 from ..scene import current, stamps
-from .add_operator import preset_items
+from . import browser
+from .add_operator import add_button
 from .burn_operators import active_strip, draw_reveal_buttons, dropped_burn
 from .common import about, current_effects, is_on_objects, title
 from .effect_layout import draw_effect
 from .effect_operators import view_shading
-
-
-def add_button(layout: Any, kind: type[EffectType], index: int = 0, **options: Any) -> Any:
-    options.setdefault("text", kind.buttons[index].label or kind.label)
-    properties = layout.operator("fire_materials.add", **options)
-    properties.effect_type = kind.type
-    properties.button = index
-    return properties
+from .waiting import draw_progress
 
 
 class Sidebar(bpy.types.Panel):
@@ -32,25 +25,16 @@ class Sidebar(bpy.types.Panel):
 
 class FIRE_MATERIALS_PT_add(Sidebar):
     bl_label = "Add"
+    bl_options = {"HIDE_HEADER"}
 
     def draw(self, context: Context) -> None:
         layout: Any = self.layout
-        for number, kind in enumerate(registry.types().values()):
-            header, body = layout.panel(f"fire_materials_add_{kind.type}", default_closed=number > 0)
-            add_button(header, kind)
-            if body:
-                _draw_thumbnails(body, kind)
-                for index in range(1, len(kind.buttons)):
-                    add_button(body, kind, index)
-
-
-def _draw_thumbnails(layout: Any, kind: type[EffectType]) -> None:
-    grid = layout.grid_flow(row_major=True, columns=3, even_columns=True)
-    for name, label, _, icon, _ in preset_items(kind):
-        cell = grid.column(align=True)
-        if isinstance(icon, int):
-            cell.template_icon(icon_value=icon, scale=3.2)
-        add_button(cell, kind, text=label).preset = name
+        row = layout.row(align=True)
+        row.scale_y = 1.3
+        add_button(row, next(iter(registry.types().values())), icon="ADD")
+        row.popover("FIRE_MATERIALS_PT_browser", text="Browse")
+        row.menu("FIRE_MATERIALS_MT_add", text="", icon="COLLAPSEMENU")
+        draw_progress(layout)
 
 
 class FIRE_MATERIALS_PT_check(Sidebar):
@@ -65,10 +49,9 @@ class FIRE_MATERIALS_PT_check(Sidebar):
         failing = {
             key: check for key, check in finding.checks().items() if check.fails(context.scene, view_shading(context))
         }
+        column = layout.column(align=True)
         for key, check in failing.items():
-            column = layout.column(align=True)
-            column.label(text=check.problem, icon="ERROR")
-            column.operator("fire_materials.fix", text=check.remedy).check = key
+            column.operator("fire_materials.fix", text=check.remedy, icon="ERROR").check = key
         if not failing:
             layout.label(text="Nothing to fix", icon="CHECKMARK")
 
@@ -132,7 +115,7 @@ class FIRE_MATERIALS_PT_compositor(Sidebar):
             layout: Any = self.layout
             layout.operator("fire_materials.adopt_burn")
         else:
-            _draw_thumbnails(self.layout, pictures.main_type())
+            browser.draw_thumbnails(self.layout, browser.entries(pictures.main_type()), 2)
 
 
 class FIRE_MATERIALS_PT_sequencer(Sidebar):

@@ -4,18 +4,21 @@ from typing import Any
 
 import bpy
 
+from ..core import watcher
 from . import (
     add_operator,
     batch_operators,
+    browser,
     burn_operators,
     effect_menus,
     effect_operators,
     export_panel,
-    handlers,
+    handles,
     menus,
     panels,
     preset_operators,
     thumbnails,
+    waiting,
 )
 
 CLASSES: tuple[Any, ...] = (
@@ -43,6 +46,10 @@ CLASSES: tuple[Any, ...] = (
     effect_menus.FIRE_MATERIALS_MT_presets,
     effect_menus.FIRE_MATERIALS_MT_choices,
     effect_menus.FIRE_MATERIALS_MT_in_scene,
+    waiting.FIRE_MATERIALS_OT_cancel,
+    browser.FIRE_MATERIALS_PG_browser,
+    browser.FIRE_MATERIALS_PT_browser,
+    handles.FIRE_MATERIALS_GGT_handles,
     panels.FIRE_MATERIALS_PT_add,
     panels.FIRE_MATERIALS_PT_check,
     panels.FIRE_MATERIALS_PT_effect,
@@ -61,7 +68,6 @@ _MENU_ENTRIES = (
     ("VIEW3D_MT_object", menus.in_object_menu),
     ("TOPBAR_MT_file_export", menus.in_export_menu),
 )
-_HANDLERS = (("save_pre", handlers.pack_paintings), ("blend_import_post", handlers.allow_dropped_transparency))
 
 _commands: list[Any] = []
 
@@ -75,20 +81,20 @@ def _run_command(arguments: list[str]) -> int:
 def register() -> None:
     for item in CLASSES:
         bpy.utils.register_class(item)
+    bpy.types.WindowManager.fire_materials = bpy.props.PointerProperty(type=browser.FIRE_MATERIALS_PG_browser)  # type: ignore[attr-defined]
     for menu, entry in _MENU_ENTRIES:
         getattr(bpy.types, menu).append(entry)
-    for event, handler in _HANDLERS:
-        getattr(bpy.app.handlers, event).append(handler)
+    watcher.install()
     _commands.append(bpy.utils.register_cli_command("fire_materials", _run_command))
 
 
 def unregister() -> None:
     while _commands:
         bpy.utils.unregister_cli_command(_commands.pop())
-    for event, handler in _HANDLERS:
-        getattr(bpy.app.handlers, event).remove(handler)
+    watcher.uninstall()
     for menu, entry in _MENU_ENTRIES:
         getattr(bpy.types, menu).remove(entry)
+    del bpy.types.WindowManager.fire_materials  # type: ignore[attr-defined]
     for item in reversed(CLASSES):
         bpy.utils.unregister_class(item)
     add_operator.forget_presets()

@@ -63,7 +63,7 @@ def _frame_time(add, size: tuple[int, int]) -> float:
     scene.render.compositor_device = "CPU"
     add()
     tree = compat.compositor_tree(scene)
-    tree.nodes.remove(compositor.render_layers(scene))
+    tree.nodes.remove(compositor.render_layers(scene)[0])
     footage = tree.nodes.new("CompositorNodeImage")
     footage.image = bpy.data.images.new("Footage", *size, float_buffer=True)
     tree.links.new(footage.outputs[0], compositor.find(scene, "burn").inputs[0])

@@ -46,7 +46,7 @@ def test_removal_after_renaming_and_reopening_restores_the_scene(make, scene, tm
     for stage in ("burn", "haze"):
         add_stage(stage)
         compositor.find(scene, stage).name = f"My {stage}"
-    assert scene.render.use_compositing and compositor.render_layers(scene).scene == scene
+    assert scene.render.use_compositing and compositor.render_layers(scene)[0].scene == scene
     studio.reopen(tmp_path)
     for stage in ("burn", "haze"):
         compositor.remove(bpy.context.scene, stage)

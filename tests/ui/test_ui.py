@@ -3,11 +3,13 @@ import numpy as np
 import pytest
 import recording_layout
 import studio
+from mathutils import Vector
 
 import fire_materials as fm
 from fire_materials.core import checks
+from fire_materials.core.controls import Handle
 from fire_materials.scene.stage import Stage
-from fire_materials.ui import menus, panels
+from fire_materials.ui import browser, handles, menus, panels
 
 
 def test_add_goes_to_the_cursor_becomes_active_and_undoes(addon, scene):
@@ -85,10 +87,41 @@ def test_scene_check_offers_the_viewport_compositor_for_a_burn(scene):
     assert not check.fails(scene, shading)
 
 
-def test_add_panel_and_menus_offer_every_effect(addon):
-    for source in (panels.FIRE_MATERIALS_PT_add, menus.FIRE_MATERIALS_MT_add):
-        assert "Toon Fire" in recording_layout.draw(source).texts()
-    assert "Campfire" in recording_layout.draw(panels.FIRE_MATERIALS_PT_add).texts()
+def test_the_browser_offers_every_preset_by_what_it_makes(addon):
+    state, offered = bpy.context.window_manager.fire_materials, {}
+    for purpose in {entry.purpose for entry in browser.entries()}:
+        state.purpose = purpose
+        buttons = recording_layout.draw(browser.FIRE_MATERIALS_PT_browser).buttons
+        offered[purpose] = {(button.given["effect_type"], button.given["preset"]) for _, button in buttons.values()}
+    assert set().union(*offered.values()) == {(kind, name) for kind in fm.types() for name in fm.presets(kind)}
+    assert {("fire", "candle"), ("flame", "torch"), ("toon_fire", "candle")} <= offered["Candles and Torches"]
+    assert "Toon Fire" in recording_layout.draw(menus.FIRE_MATERIALS_MT_add).texts()
+    recording_layout.draw(panels.FIRE_MATERIALS_PT_add).click("Fire")
+    assert [effect.type for effect in fm.effects()] == ["fire"]
+
+
+def test_the_browser_finds_presets_by_any_words(addon):
+    state = bpy.context.window_manager.fire_materials
+    state.search = " CANDLE  toon"
+    page = recording_layout.draw(browser.FIRE_MATERIALS_PT_browser)
+    assert next(iter(page.buttons)) == "Toon Candle" and "Real Candle" not in page.buttons
+    page.click("Toon Candle")
+    assert [(effect.type, effect.preset) for effect in fm.effects()] == [("toon_fire", "candle")]
+    state.search = "zebra"
+    assert "Nothing matches" in recording_layout.draw(browser.FIRE_MATERIALS_PT_browser).texts()
+
+
+@pytest.mark.parametrize("kind", ["fire", "flame"])
+def test_handles_stand_on_the_flame_and_set_its_controls(kind):
+    fire = fm.add(kind, location=(1, 2, 3), scale=2, rotation=(0.5, 0, 0), height=1.5, width=0.5, light=False)
+    bpy.context.view_layer.update()
+    up, across, lean = (handles.grips(fire.built)[handle] for handle in Handle)
+    assert up.matrix @ Vector((0, 0, up.read())) == pytest.approx((1, 2, 6), abs=1e-5)
+    assert across.matrix @ Vector((0, 0, across.read())) == pytest.approx((1.5, 2, 3), abs=1e-5)
+    lean.write((1.5, -99, 7))
+    up.write(4)
+    across.write(-1)
+    assert (fire["wind"], fire["height"], fire["width"]) == ((0.5, -2), 2, 0.001)
 
 
 def effect_panel():

@@ -1,4 +1,4 @@
-"""Chooses, once, the places on a target where tongues may stand. They are the vertices of the fire's own mesh."""
+"""Chooses the places on a target where tongues may stand. They are the vertices of the fire's own mesh."""
 
 from typing import Any
 
@@ -9,8 +9,8 @@ from mathutils.bvhtree import BVHTree
 from mathutils.interpolate import poly_3d_calc
 
 from ...elements import following
-from ...scene import current, parts
-from ...scene.transaction import assign, copied, created, scratch
+from ...scene import aside, parts
+from ...scene.transaction import assign, copied, scratch
 from ...textures.noise import uniform
 from . import roots
 
@@ -63,18 +63,16 @@ def _surface(carrier: Object, *, as_rendered: bool) -> tuple[Any, Any]:
     A copy in a scene of its own is evaluated even if the fire is hidden, and without the user's other objects.
     """
     with scratch():
-        probe, scene = copied(carrier), created(bpy.data.scenes.new("Fire Roots"))
+        probe = copied(carrier)
         for modifier in list(probe.modifiers)[1:]:
             probe.modifiers.remove(modifier)
         probe.animation_data_clear()
         probe.hide_viewport, probe.modifiers[0].show_viewport = False, True
-        scene.frame_current = current.scene().frame_current
-        scene.collection.objects.link(probe)
         for item in following.of(carrier) if as_rendered else ():
             for change in _render_changes(item):
                 assign(*change)
-        with current.as_scene(scene):
-            shown: Any = probe.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+        with aside.evaluated([probe]) as depsgraph:
+            shown: Any = probe.evaluated_get(depsgraph).data
             return _values(shown.vertices, "co", "f"), _values(shown.loop_triangles, "vertices", "i")
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...elements import embers
 from ...elements.cards import hull, scatter, smoke
-from ...elements.clock import TIME_CONTROLS, Clock
+from ...elements.clock import ELAPSED, TIME_CONTROLS, Clock
 from ...elements.fires.controls import EXTRAS, HULL, SCATTER
 from ...elements.modifiers import hidden
 from ...graph import geometry as geo
@@ -15,7 +15,9 @@ from ...graph.values import Float, Geometry, Material, Object, Rotation, String,
 from . import character, lamps, roots, sheets
 from .controls import FireControls
 
-FOLLOWED = (*TIME_CONTROLS, "amount", "height", "width", "turbulence", "variation", "pace_height", "pace_width")
+FOLLOWED = (
+    *TIME_CONTROLS, "amount", "height", "width", "turbulence", "variation", "pace_height", "pace_width", ELAPSED.name,
+)  # fmt: skip
 """Controls of the material that the modifier reads through drivers."""
 BEDS = ("disc", "ring", "rectangle")
 ON_TARGET = "target"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...core.controls import Choice, Controls, Integer, Number, Numbers, Ramp, Scope, Switch, Text
+from ...core.controls import Choice, Controls, Handle, Integer, Number, Numbers, Ramp, Scope, Switch, Text
 from ...elements.clock import TimeControls
 from ...elements.fires.controls import (
     HULL,
@@ -24,8 +24,22 @@ _TARGET: dict[str, Any] = {"section": "Target", "scope": Scope.OWN}
 
 class _Main(Controls):
     amount = Presence.amount
-    height = Number(1.2, 0.001, 1000, "Height of the tips above the fuel. A larger fire is slower and finer", unit="m")
-    width = Number(0.7, 0.001, 1000, "Width of the bed of fuel. On a target, of each clump of flames", unit="m")
+    height = Number(
+        1.2,
+        0.001,
+        1000,
+        "Height of the tips above the fuel. A larger fire is slower and finer",
+        unit="m",
+        handle=Handle.UP,
+    )
+    width = Number(
+        0.7,
+        0.001,
+        1000,
+        "Width of the bed of fuel. On a target, of each clump of flames",
+        unit="m",
+        handle=Handle.ACROSS,
+    )
     brightness = Number(1, 0, 100, "How bright the flames themselves are")
     turbulence = Number(1, 0, 3, "How much the flames puff, sway and fold, and the light flickers")
     tearing = Number(1, 0, 3, "How much the flames break into holes and loose tongues", owner=HULL)
@@ -41,7 +55,7 @@ class _Look(TimeControls, _Main):
 
     wind = Numbers(
         (0, 0), -2, 2, "Bends the tip along the world's X and Y, in flame heights", "Shape",
-        owner=HULL, scope=Scope.SHOT,
+        owner=HULL, scope=Scope.SHOT, handle=Handle.LEAN,
     )  # fmt: skip
     gather = Number(0.35, -1, 1, "Draws the flames together into one peak. Below 0 they spread", "Shape", owner=HULL)
     tongues = Number(1, 0, 8, "More, narrower tongues, or fewer and wider ones", "Shape", owner=HULL)

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from bpy.types import Object
 
-from ...core import targets
+from ...core import keyframes, targets
 from ...core.abilities import AddButton, AssetForm, Reach, Whereabouts
 from ...core.controls import Control
+from ...core.derived import UNKNOWN, Derived, SceneNeed
 from ...core.effect import Action, editing
 from ...core.placement import OBJECT_ARGUMENTS, Placement
 from ...core.targets import WITH_GEOMETRY
@@ -20,8 +21,7 @@ from ...elements.fires.material import BRIGHT_IN_SOLID_VIEW, FireMaterial
 from ...elements.modifiers import EffectModifier
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
-from ...scene import animation, current, notes, parts, settings, units
-from ...scene.modifiers import ModifierGroup
+from ...scene import animation, current, notes, parts, settings, states, units
 from ...scene.stamps import Carrier, Field, Record
 from ...scene.transaction import assign
 from . import body, lamps, shader
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from ...scene.stage import Stage
 
 # With fewer, Cycles ends rays at random among the sheets, and the flames come out speckled.
-_SURE_LAYERS = 12
+_SURE_BOUNCES = settings.Need(settings.SURE_BOUNCES, 12)
 _SIZES = ("height", "width")
 
 
@@ -44,22 +44,36 @@ class SheetsGroup(Record):
     smoke = Field(False, "Whether it has smoke")
 
 
+def _fuel(fire: "Fire") -> list[Object]:
+    """What it is rooted on."""
+    return following.of(fire.carrier) if fire.stored.source == body.ON_TARGET else []
+
+
+def _fuel_state(fire: "Fire") -> object:
+    fuel = _fuel(fire)
+    return (states.of_shapes(fuel), list(map(states.of_scale, (*fuel, fire.carrier)))) if fuel else UNKNOWN
+
+
+ROOTS = Derived(
+    "roots", lambda fire: [fire.carrier, *states.shaped_by(_fuel(fire))],
+    lambda fire: fire.fit_roots(fire.stored.source), state=_fuel_state, is_slow=True, is_made_on_adding=True,
+)  # fmt: skip
+_PACE = Derived(
+    "pace", lambda fire: [fire.material, *animation.actions(getattr(fire.material, "node_tree", None))],
+    lambda fire: fire.keep_pace(), state=lambda fire: fire.animated_sizes() or None,
+)  # fmt: skip
+
+
 class SheetFireEffect(SeparableFire["Fire"]):
-    @Action(
-        "Hold Pace", "Keep the present pace while Height and Width change, so that the flames do not race",
-        icon="TIME", offered=lambda fire: fire.races(),
-    )  # fmt: skip
+    @editing
     def hold_pace(self) -> None:
         """Sets `pace_height` and `pace_width` to the present size."""
         self.update(**{f"pace_{name}": self[name] for name in _SIZES})
 
-    @Action(
-        "Refit Roots", "Spread the flames over the target again, after its size or its vertices changed", "Target",
-        "FILE_REFRESH", offered=lambda fire: fire.stored.source == body.ON_TARGET,
-    )  # fmt: skip
+    @editing
     def refit(self) -> None:
-        """Fixes the roots to the target's present faces."""
-        self.built.fit_roots(self.built.stored.source)
+        """Fixes the roots to the target's present faces at once."""
+        ROOTS.renew(self.built)
 
     @editing
     def burn(self, target: Any) -> None:
@@ -77,6 +91,8 @@ class Fire(FireType):
     description = "Real fire in three dimensions, with nothing to simulate or bake"
     controls = FireControls
     default_preset = "campfire"
+    purpose = "Campfires"
+    style = "Real"
     order = 5
     handle = SheetFireEffect
     arguments = (*OBJECT_ARGUMENTS, "target")
@@ -93,6 +109,7 @@ class Fire(FireType):
     settings_used = (settings.TRANSPARENT_BOUNCES, settings.SURE_BOUNCES)
     asset = AssetForm(use="Drag it into the 3D view. Without the add-on, give Cycles 64 transparent bounces.")
     form = "bright sheet"
+    derived = (*FireType.derived, ROOTS, _PACE)
 
     @classmethod
     def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:
@@ -121,8 +138,11 @@ class Fire(FireType):
         fire.equip(values)
         material: Any = fire.material
         material.diffuse_color, material.specular_intensity = BRIGHT_IN_SOLID_VIEW, 0
-        settings.raise_to(current.scene(), settings.SURE_BOUNCES, _SURE_LAYERS)
+        _SURE_BOUNCES.meet(current.scene())
         return fire
+
+    def scene_needs(self) -> list[SceneNeed]:
+        return [*super().scene_needs(), _SURE_BOUNCES]
 
     @property
     def stored(self) -> SheetsGroup:
@@ -143,7 +163,7 @@ class Fire(FireType):
     def retarget(self, target: Sequence[Object]) -> None:
         spread = self._attach(target, self["spread"])
         self.fit_modifier(self.whole_material(), self.values() | {"spread": spread})
-        settings.allow_transparency(current.scene())
+        settings.ENOUGH_BOUNCES.meet(current.scene())
 
     def _attach(self, target: Sequence[Object], spread: str) -> str:
         """Makes it follow the target, and returns the spread that suits that."""
@@ -159,6 +179,8 @@ class Fire(FireType):
             spread = "tops"
         following.attach(self.carrier, fuel, following.with_top)
         self.fit_roots(body.ON_TARGET if spread == "rooted" else "")
+        if Carrier(self.carrier).type:
+            ROOTS.record(self)
         return spread
 
     def fit_roots(self, source: str) -> None:
@@ -179,7 +201,6 @@ class Fire(FireType):
         build = body.Build(options["detail"], source, crowd, options["embers"], options["smoke"])
         if modifier.use(body.graph(build), layers=build.layers):
             self.stored.update(**{name: getattr(build, name) for name in SheetsGroup.fields})
-            ModifierGroup(modifier.group).sure_layers = _SURE_LAYERS
         modifier.follow({name: material.source(name) for name in body.FOLLOWED})
         modifier.set("metre", units.metre())
         modifier.set("ember_material", embers.material() if build.embers else None)
@@ -190,10 +211,17 @@ class Fire(FireType):
             self.write({f"pace_{name}": max(values)})
             notes.tell(f"It keeps the pace of a {name} of {max(values):g}, in pace_{name}.")
 
-    def races(self) -> bool:
-        """Whether its size is animated and sets its pace. The flames would then rush through their cycles."""
-        slots = (self.slot(self.controls.declared[name]) for name in _SIZES if not self._value(f"pace_{name}"))
-        return any(slot and animation.is_animated(slot.data, slot.paths()[0]) for slot in slots)
+    def animated_sizes(self) -> list[str]:
+        if not getattr(getattr(self.material, "node_tree", None), "animation_data", None):
+            return []
+        slots = {name: self.slot(self.controls.declared[name]) for name in _SIZES}
+        return [name for name, slot in slots.items() if slot and animation.is_animated(slot.data, slot.paths()[0])]
+
+    def keep_pace(self) -> None:
+        """A size that changes and sets the pace would rush the flames through their cycles."""
+        for name in self.animated_sizes():
+            keys = keyframes.read(self.required_slot(self.controls.declared[name]))
+            self.before_keying(name, [self[name], *(key.value for key in keys)])
 
     def shows(self, control: Control[Any]) -> bool:
         stored = self.stored
@@ -218,10 +246,6 @@ class Fire(FireType):
 
     def whereabouts(self) -> Whereabouts:
         return Whereabouts(following.of(self.carrier), self.carrier)
-
-    def _value(self, name: str) -> Any:
-        slot = self.slot(self.controls.declared[name])
-        return slot and slot.read()
 
 
 def _fuel_among(target: Sequence[Object]) -> list[Object]:

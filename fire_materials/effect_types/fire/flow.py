@@ -6,7 +6,7 @@ from typing import Any
 
 from mathutils import Euler, Matrix
 
-from ...elements.clock import Clock, TimeControls
+from ...elements.clock import Clock, Timing
 from ...graph import geometry as geo
 from ...graph.groups import group
 from ...graph.maths import sin
@@ -37,7 +37,7 @@ def _swirl(
     progress: Float, speed: Float, loop_seconds: Float, time_offset: Float, seeded: Vector, *, waves: int,
 ) -> Vector:  # fmt: skip
     """Shear waves from long to short, each moving what the last has left, which folds the sheets."""
-    timing = TimeControls({"speed": speed, "loop_seconds": loop_seconds, "time_offset": time_offset})
+    timing = Timing(speed, loop_seconds, time_offset)
     clock, luck, rate = Clock(timing, progress, seeded), Random(5), pace / eddy
     start = moved = place * ((1.0, 1.0, _SQUASH) / eddy)
     reach = strength * (1.0, 1.0, 0.9)
@@ -65,6 +65,4 @@ def _rotation(angles: Any) -> Rotation:
 
 def swirl(place: Vector, strength: Float, clock: Clock, size: Character, waves: int) -> Vector:
     """How far eddies have moved the gas. The Z of `place` grows with age, so they rise with it."""
-    c = clock.controls
-    timing = (clock.progress, c.speed, c.loop_seconds, c.time_offset, clock.seeded)
-    return _swirl(place, strength, size.eddy, size.pace, *timing, waves=waves)
+    return _swirl(place, strength, size.eddy, size.pace, clock.progress, *clock.timing, clock.seeded, waves=waves)

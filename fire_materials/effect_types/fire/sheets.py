@@ -6,7 +6,7 @@ Lengths are in flame heights until the last step.
 from math import pi, tau
 from typing import NamedTuple
 
-from ...elements.clock import Clock, TimeControls
+from ...elements.clock import Clock, Timing
 from ...graph import geometry as geo
 from ...graph.groups import group
 from ...graph.maths import dot, maximum, minimum, mix, remap, saturate, sin, smoothstep, sqrt, vector
@@ -145,10 +145,10 @@ def _carried(age: Float, curl: Vector, swell: Float, unrest: Float, gather: Floa
 def _flames(
     points: Geometry, upright: Rotation, wind: Vector, whereabouts: Vector, columns: Scalar, rows: Scalar,
     height: Float, tearing: Float, turbulence: Float, gather: Float, blue_root: Float,
-    pace: Float, unrest: Float, eddy: Float, puff_rate: Float,
+    pace: Float, unrest: Float, eddy: Float, puff_rate: Float, speed_now: Float,
     progress: Float, speed: Float, loop_seconds: Float, time_offset: Float, seeded: Vector, *, waves: int,
 ) -> Geometry:  # fmt: skip
-    timing = TimeControls({"speed": speed, "loop_seconds": loop_seconds, "time_offset": time_offset})
+    timing = Timing(speed, loop_seconds, time_offset)
     clock, size = Clock(timing, progress, seeded), Character(pace, unrest, eddy, puff_rate)
     with section("Sheets"):
         mesh = _grids(points, columns, rows, unrest)
@@ -171,7 +171,7 @@ def _flames(
         place = gas.place + gas.rise + flow.swirl(in_flow, gas.unrest, clock, size, waves)
     with section("Motion blur follows the gas, which flows through the sheet"):
         mesh = geo.store(
-            mesh, "velocity", geo.rotate(gas.velocity, upright) * (pace * speed * height * unrest * _SMEAR)
+            mesh, "velocity", geo.rotate(gas.velocity, upright) * (pace * speed_now * height * unrest * _SMEAR)
         )
     return geo.set_position(mesh, place * height)
 
@@ -184,5 +184,5 @@ def flames(
     return _flames(
         points, upright, wind, whereabouts, level.columns, level.rows,
         c.height, c.tearing, c.turbulence, c.gather, c.blue_root, *size,
-        clock.progress, c.speed, c.loop_seconds, c.time_offset, clock.seeded, waves=level.waves,
+        c.speed, clock.progress, *clock.timing, clock.seeded, waves=level.waves,
     )  # fmt: skip

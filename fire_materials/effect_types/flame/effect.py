@@ -5,7 +5,8 @@ from typing import Any
 
 from ...core.abilities import AddButton
 from ...core.controls import Control
-from ...core.effect import Action
+from ...core.derived import Derived
+from ...core.effect import editing
 from ...elements.cards import body
 from ...elements.cards.drawing import Drawing
 from ...elements.cards.standing_fire import StandingFire, StandingFireEffect, material_controls, scatter_buttons
@@ -18,13 +19,16 @@ from .controls import FlameControls
 
 
 class FlameEffect(StandingFireEffect["Flame"]):
-    @Action(
-        "Refresh Far Colours", "Copy added or deleted ramp stops to auto detail", "Render", "COLOR",
-        offered=lambda flame: flame.build.by_distance,
-    )  # fmt: skip
+    @editing
     def refresh(self) -> None:
-        """Remakes the far material of auto detail."""
+        """Remakes the far material of auto detail at once."""
         self.built.remake_far_material()
+
+
+_FAR_COLORS = Derived(
+    "far colours", lambda flame: [flame.material], lambda flame: flame.remake_far_material(),
+    is_stale=lambda flame: flame.far_is_stale(),
+)  # fmt: skip
 
 
 class Flame(StandingFire):
@@ -33,8 +37,11 @@ class Flame(StandingFire):
     description = "A soft, layered flame close to filmed fire"
     controls = FlameControls
     default_preset = "torch"
+    purpose = "Campfires"
+    style = "Soft"
     order = 20
     handle = FlameEffect
+    derived = (*StandingFire.derived, _FAR_COLORS)
     buttons = (
         AddButton(),
         *scatter_buttons("Flame"),
@@ -61,7 +68,7 @@ class Flame(StandingFire):
 
     def write(self, values: Mapping[str, Any], *, required: bool = False) -> None:
         super().write(values, required=required)
-        if "colors" in values and self._far_is_stale():
+        if "colors" in values and self.far_is_stale():
             self.remake_far_material()
 
     def remake_far_material(self) -> None:
@@ -72,9 +79,6 @@ class Flame(StandingFire):
     def shows(self, control: Control[Any]) -> bool:
         return self.build.by_distance if control.name == "far_distance" else super().shows(control)
 
-    def status(self) -> list[str]:
-        return super().status() + ["Far colours need a refresh"] * self._far_is_stale()
-
-    def _far_is_stale(self) -> bool:
+    def far_is_stale(self) -> bool:
         distant = EffectModifier(self.carrier).get("far_material")
         return distant is not None and far.is_stale(distant, FireMaterial(self.material))

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING, Any, Self
 import bpy
 from bpy.types import Object
 
+from ...core import catching_up, derived
 from ...core.abilities import AddButton, AssetForm, Reach, Whereabouts
 from ...core.contract import EffectType
 from ...core.controls import Control
+from ...core.derived import SceneNeed
 from ...core.placement import OBJECT_ARGUMENTS, Placement
 from ...errors import FireMaterialsError
 from ...scene import notes, parts, settings
 from ...scene.slots import Slot
 from ...scene.stamps import Carrier
-from . import checks, filling, hiding, report, sources
+from . import checks, filling, hiding, report, sources, upkeep
 from .controls import MOST_LAYERS, StackControls
 from .geometry import Base
 from .handle import LayeredPlanesEffect
@@ -33,6 +35,7 @@ class LayeredPlanes(EffectType):
     description = "A solid-looking grate or plate from a few cut-out planes"
     controls = StackControls
     default_preset = "catwalk"
+    purpose = "Grates and Fences"
     order = 60
     arguments = (*OBJECT_ARGUMENTS, "target")
     settings_used = (settings.TRANSPARENT_BOUNCES, settings.SURE_BOUNCES)
@@ -43,6 +46,7 @@ class LayeredPlanes(EffectType):
     )
     reach = Reach.PARTS
     handle = LayeredPlanesEffect
+    derived = (upkeep.FILLING,)
     # An asset cannot raise the scene's limit on transparent bounces, past which Cycles draws the holes black.
     asset = AssetForm(adjust=lambda values: {"layers": min(values["layers"], _USUAL_BOUNCES)})
 
@@ -69,10 +73,17 @@ class LayeredPlanes(EffectType):
         else:
             carrier = placement.new_object(cls.label, parts.part(bpy.data.meshes.new(cls.label)))
             effect = cls._on(carrier, Base.PLANE, values)
-        settings.allow_transparency(placement.scene)
-        # Otherwise Cycles drops bounced light at random at each layer, and stacks come out grainy.
-        settings.raise_to(placement.scene, settings.SURE_BOUNCES, MOST_LAYERS)
+        for need in effect.scene_needs():
+            need.meet(placement.scene)
         return effect
+
+    def scene_needs(self) -> list[SceneNeed]:
+        # Without the second, Cycles drops bounced light at random at each layer, and stacks come out grainy.
+        return [settings.ENOUGH_BOUNCES, settings.Need(settings.SURE_BOUNCES, MOST_LAYERS)]
+
+    @classmethod
+    def tidy_scenes(cls) -> None:
+        sources.show_abandoned()
 
     @classmethod
     def _on(cls, carrier: Object, base: Base, values: dict[str, Any]) -> Self:
@@ -125,7 +136,7 @@ class LayeredPlanes(EffectType):
             checks.no_image_on_a_model(options.get("image"))
         self.stack.record.update(**options)
         if is_baked and options.keys() & {"bake", "resolution"}:
-            filling.bake_again(self.stack, self.values())
+            upkeep.FILLING.renew(self)
         elif not is_baked and options.keys() & {"pattern", "image"}:
             suited, defaults = filling.read_cut_out(self.stack), self.controls.defaults()
             self.write({name: value for name, value in suited.items() if self[name] == defaults[name]})
@@ -157,17 +168,17 @@ class LayeredPlanes(EffectType):
         if self.stack.modifier is None:
             return ["Its modifier was deleted or applied"]
         before, after, angle = report.measure(self.stack)
-        lines = [f"Triangles: {before:,} to {after:,}", f"Layers show below {angle:.0f}°"]
-        if self["bake"] == "slices" and (slices := int(self.stack.get("atlas")[2])) != self["layers"]:
-            lines.append(f"Slices baked: {slices}")
-        return lines
+        return [f"Triangles: {before:,} to {after:,}", f"Layers show below {angle:.0f}°"]
 
     def remember_preset(self, name: str) -> None:
         # A fresh bake looks like its model, whichever preset the call named.
         is_fresh_bake = self.stack.base is Base.MODEL and Carrier(self.carrier).preset is None
         super().remember_preset("" if is_fresh_bake else name)
         while self._added_with:
-            self._added_with.pop().remember_preset(name)
+            other = self._added_with.pop()
+            other.remember_preset(name)
+            derived.start(other)
+            catching_up.expect(other)
 
     def whereabouts(self) -> Whereabouts:
         # It suits unnamed controls to its image or model.

@@ -10,7 +10,7 @@ import bpy
 from bpy.types import Mesh, Object
 
 from ...errors import FireMaterialsError
-from ...scene import current, parts
+from ...scene import current, parts, states
 from ...scene.transaction import assign
 from . import checks, geometry, sources
 from .geometry import Base
@@ -51,7 +51,12 @@ def bake(models: Sequence[Object], values: Mapping[str, Any]) -> "Baked":
     from .bake import atlas
 
     checks.not_in_edit_mode(*models)
-    return atlas.bake(models, values["layers"], int(values["resolution"]), sliced=values["bake"] == "slices")
+
+    def version() -> object:
+        return sources.state(models), states.of_place(models[0])
+
+    sliced = values["bake"] == "slices"
+    return atlas.bake(models, values["layers"], int(values["resolution"]), sliced=sliced, version=version)
 
 
 def outline_mesh(baked: "Baked", name: str) -> Mesh:

@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Material, Object
 
-from ...core.effect import Action, Effect
+from ...core.effect import Action, Effect, editing
 from ...scene import current, notes, settings
-from . import filling, hiding, report, sources
-from .geometry import Base
+from . import hiding, report, sources, upkeep
 
 if TYPE_CHECKING:
     from .effect import LayeredPlanes  # noqa: F401
@@ -29,15 +28,10 @@ class LayeredPlanesEffect(Effect["LayeredPlanes"]):
         with current.as_scene(self.scene):
             return report.measure(self.built.stack)
 
-    @Action("Refresh", "Read the model, image or UVs again after a change", icon="FILE_REFRESH")
+    @editing
     def refresh(self) -> None:
-        """Bakes the model again, with a slice for each layer, or reads the image and the UVs again."""
-        stack = self.built.stack
-        if stack.base is Base.MODEL:
-            filling.bake_again(stack, self.values())
-        else:
-            filling.read_cut_out(stack)
-            filling.read_uvs(stack)
+        """Bakes the model again at once, with a slice for each layer, or reads the image and the UVs again."""
+        upkeep.FILLING.renew(self.built)
 
     @Action("Make Plain Mesh", "Make a copy that exports to glTF, and hide the stack", icon="EXPORT")
     def make_plain(self) -> Object:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...elements import embers
 from ...elements.cards import hull
-from ...elements.clock import TIME_CONTROLS, Clock
+from ...elements.clock import ELAPSED, TIME_CONTROLS, Clock
 from ...elements.fires.controls import EXTRAS, HULL
 from ...elements.following import BONE_ATTRIBUTE
 from ...elements.modifiers import hidden
@@ -18,7 +18,8 @@ from . import licks, shell
 from .controls import SIZE, TIMELINE, OverlayControls, caught, flame_height, level
 
 FOLLOWED = (*SIZE, "seed")
-FOLLOWED_BY_EMBERS = (*TIME_CONTROLS, *TIMELINE, "spread_radius")
+_FOR_EMBERS = (*TIME_CONTROLS, *TIMELINE, "spread_radius")
+FOLLOWED_BY_EMBERS = (*_FOR_EMBERS, ELAPSED.name)
 LAYERS = 100
 LIGHTS = 3
 
@@ -79,8 +80,8 @@ def _body(inputs: dict[str, Any], method: str, spreading: bool, with_embers: boo
 @cache
 def graph(method: str, spreading: bool, with_embers: bool, toon: bool) -> Graph:
     ports = [Port("geometry", "Geometry", Geometry), hidden("light_object", Object), hidden("origin", Object)]
-    ports += [hidden(name) for name in dict.fromkeys((*FOLLOWED, *FOLLOWED_BY_EMBERS, "frame_rate"))]
-    ports += [hidden("ember_material", Material), *OverlayControls.ports(HULL, EXTRAS)]
+    ports += [hidden(name) for name in dict.fromkeys((*FOLLOWED, *_FOR_EMBERS, "frame_rate"))]
+    ports += [hidden("ember_material", Material), *OverlayControls.ports(HULL, EXTRAS), hidden(ELAPSED.name)]
     description = "A shell, flames, embers and light on other objects"
     body = partial(_body, method=method, spreading=spreading, with_embers=with_embers, toon=toon)
     return Graph("Overlay Fire Body", description, ports, body)

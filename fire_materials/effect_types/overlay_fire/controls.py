@@ -44,6 +44,7 @@ class _Look(TimeControls, Presence):
     licks = Number(1, 0, 5, "How many separate flames stand on what faces up", "Shape", owner=HULL)
     wind = FlameShape.wind
     trail = FlameShape.trail
+    auto_trail = FlameShape.auto_trail
     flicker = FlameShape.flicker
     vertex_group = Text("It burns only in this vertex group", owner=HULL, **_WHERE)
     spreading = Option(False, "It burns only near an empty that you can move", **_WHERE)

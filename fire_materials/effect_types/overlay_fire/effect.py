@@ -9,7 +9,7 @@ from bpy.types import Object
 from mathutils import Vector
 
 from ...core import targets
-from ...core.abilities import AddButton, AssetForm, Reach, Whereabouts
+from ...core.abilities import AddButton, AssetForm, Footing, Reach, Whereabouts
 from ...core.controls import Control
 from ...core.placement import Placement
 from ...core.portable import Shell
@@ -17,13 +17,14 @@ from ...elements import embers, following
 from ...elements.fires import light
 from ...elements.fires.fire_type import FireType
 from ...elements.fires.material import FireMaterial
+from ...elements.fires.trailing_fire import TrailingFireType
 from ...elements.modifiers import EffectModifier
 from ...graph.groups import Graph
-from ...scene import parts
+from ...scene import linking, parts
 from ...scene.hand_edits import Verdict
 from ...scene.stamps import Carrier, Field, Record, Stamp
 from ...scene.transaction import created
-from . import body, char, portable, shader, shell, sources
+from . import body, char, portable, shader, shell, sources, upkeep
 from .controls import SIZE, TIMELINE, OverlayControls, flame_height, level
 from .handle import OverlayFireEffect
 
@@ -47,12 +48,13 @@ def _light_factors(inputs: dict[str, Any]) -> tuple[Any, Any]:
     return level(c) * height * height / body.LIGHTS, height
 
 
-class OverlayFire(FireType):
+class OverlayFire(TrailingFireType):
     type = "overlay_fire"
     label = "Overlay Fire"
     description = "Sets any object or animated character alight"
     controls = OverlayControls
     default_preset = "blaze"
+    purpose = "Things on Fire"
     order = 30
     handle = OverlayFireEffect
     arguments = ("target", "name", "collection")
@@ -67,6 +69,7 @@ class OverlayFire(FireType):
     export_form = Shell
     form = "sheet"
     has_wandering_lights = True
+    derived = (*upkeep.ALL, *TrailingFireType.derived)
 
     @classmethod
     def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:
@@ -118,6 +121,9 @@ class OverlayFire(FireType):
     @classmethod
     def tidy_scenes(cls) -> None:
         char.remove_orphans()
+        for empty in bpy.data.objects:
+            if Stamp(empty).role == _ORIGIN and linking.is_own(empty) and empty.users == len(empty.users_collection):
+                parts.delete_object(empty)
 
     @property
     def sources(self) -> list[Object]:
@@ -134,10 +140,10 @@ class OverlayFire(FireType):
             return control.parse(getattr(OverlayGroup(EffectModifier(self.carrier).group), control.name))
         return super().option(control)
 
-    def restructure(self, options: dict[str, Any]) -> None:
+    def rebuild(self, options: dict[str, Any]) -> None:
         if "method" in options and "bones" in (options["method"], self["method"]):
             _attach(self.carrier, self.sources, options["method"])
-        super().restructure({name: value for name, value in options.items() if name != "char"})
+        FireType.restructure(self, {name: value for name, value in options.items() if name != "char"})
         self._set_char(options.get("char", self["char"]))
 
     def write(self, values: Mapping[str, Any], *, required: bool = False) -> None:
@@ -172,15 +178,15 @@ class OverlayFire(FireType):
             return self["method"] == "shell"
         return self["style"] == "soft" if control.name in ("folds", "alpha_max", "core_min") else super().shows(control)
 
-    def char_is_stale(self) -> bool:
-        layer = char.find(self.material)
-        return layer is not None and char.vertex_group_of(layer) != EffectModifier(self.carrier).get("vertex_group")
+    @property
+    def tracked(self) -> list[Object]:
+        return self.sources
 
-    def place_now(self) -> tuple[Vector, float]:
-        depsgraph = bpy.context.evaluated_depsgraph_get()
-        shown = [item.evaluated_get(depsgraph) for item in self.sources]
-        corners = [item.matrix_world @ Vector(corner) for item in shown for corner in item.bound_box]
-        return sum(corners, Vector()) / max(len(corners), 1), self["body_size"] * self["flame_size"]
+    def footing(self) -> Footing:
+        return super().footing()._replace(height=self.steady_height())
+
+    def steady_height(self) -> float:
+        return self.steady("body_size") * self.steady("flame_size")
 
     def whereabouts(self) -> Whereabouts:
         return Whereabouts(self.sources, self.carrier)

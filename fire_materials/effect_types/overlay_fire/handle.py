@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 from bpy.types import Object
 
-from ...core.effect import Action
+from ...core.effect import Action, editing
 from ...elements.fires.handle import TrailingFire
+from . import upkeep
 from .controls import OverlayControls
 
 if TYPE_CHECKING:
@@ -36,17 +37,12 @@ class OverlayFireEffect(TrailingFire["OverlayFire"]):
         """Starts to go out at the current frame."""
         self["extinguish_frame"] = self.scene.frame_current
 
-    @Action("Refit Shell", "Make playback quick again after a change of topology", "Shape", "FILE_REFRESH")
+    @editing
     def refit(self) -> None:
-        """Fits the shell to the sources' present topology."""
-        from . import fitting
+        """Fits the shell to the sources' present topology at once."""
+        upkeep.SHELL.renew(self.built)
 
-        fitting.fit(self.built.carrier)
-
-    @Action(
-        "Update Char", "Keep the char to the vertex group now named", "Where", "FILE_REFRESH",
-        offered=lambda fire: fire.char_is_stale(),
-    )  # fmt: skip
+    @editing
     def update_char(self) -> None:
-        """Catches up with a vertex group that was named in the panel or the modifier."""
+        """Catches up at once with a vertex group that was named in the panel or the modifier."""
         self["vertex_group"] = self["vertex_group"]

@@ -74,4 +74,4 @@ class _Look(Controls):
 
 
 class PuddleControls(TimeControls, _Look):
-    speed = Number(1, 0, 20, "How fast rings and ripples move. To ramp it, keyframe Time Offset instead", "Timing")
+    speed = Number(1, 0, 20, "How fast rings and ripples move. Keyframe it for a ramp or a freeze", "Timing")

@@ -10,12 +10,14 @@ from bpy.types import Material, Object
 from ...core import checks
 from ...core.abilities import AddButton, AssetForm, Whereabouts
 from ...core.controls import MAIN, Control
+from ...core.derived import SceneNeed
 from ...core.effect import Action
 from ...core.placement import OBJECT_ARGUMENTS, Placement
+from ...elements.speed_ramp import SPEED
 from ...elements.surfaces import SurfaceEffect, SurfaceType
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
-from ...scene import current, notes, parts, settings, stamps, units
+from ...scene import current, notes, parts, settings, stamps, states, units
 from ...scene.slots import Slot, socket_slot
 from ...scene.transaction import assign, created, on_success
 from . import ground, helpers, material, stage
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from .survey import Patch
 
 _NEW_GROUND_METRES = 10
+_RAY_TRACING = settings.Need(settings.EEVEE_RAYTRACING, True)
 
 
 class PuddleEffect(SurfaceEffect["Puddle"]):
@@ -53,6 +56,7 @@ class Puddle(SurfaceType):
     description = "Level water in the hollows of any ground, with a damp rim, rain and wind"
     controls = PuddleControls
     default_preset = "after_rain"
+    purpose = "Rain and Puddles"
     handle = PuddleEffect
     layer_kind = helpers.WATER
     order = 50
@@ -63,6 +67,7 @@ class Puddle(SurfaceType):
         AddButton("Muddy Ground", "Add a new plane of mud with puddles"),
     )
     checks = (checks.MIRRORS,)
+    derived = (*SurfaceType.derived, SPEED)
     asset = AssetForm("collection", "Drag it into the 3D view, for a muddy ground with puddles.")
 
     @classmethod
@@ -105,13 +110,19 @@ class Puddle(SurfaceType):
         stamps.stamp(mesh)
         return helpers.enlist(placement.new_object("Ground", mesh), self.carrier, GROUND)
 
+    @classmethod
+    def tidy_scenes(cls) -> None:
+        """The mesh of a ground of ours that the user has deleted."""
+        plain = (mesh for mesh in bpy.data.meshes if not mesh.users and len(mesh.vertices) == 4)
+        bpy.data.batch_remove([mesh for mesh in plain if stamps.is_stamped(mesh) and not parts.Part(mesh).part])
+
     def blank_material(self) -> Material:
         return ground.build(None, PuddleLayer(self.carrier).coordinates)
 
     def attach(self, objects: Iterable[Object]) -> None:
         self.layer.wrap(objects, self.blank_material)
         self._lay_ground()
-        self.fit()
+        self.refit()
 
     def restructure(self, options: dict[str, Any]) -> None:
         if options.get("mud_image") and "mud_map" not in options and self["mud_map"] not in ("occlusion", "height"):
@@ -120,7 +131,7 @@ class Puddle(SurfaceType):
         if options.keys() & {"ground", "maps"}:
             self.layer.uncover(self.objects)
             self._lay_ground()
-        self.fit()
+        self.refit()
 
     def _lay_ground(self) -> None:
         if self["maps"] is not None or self["ground"] == "mud":
@@ -146,7 +157,25 @@ class Puddle(SurfaceType):
         if self["displace"]:
             meshes.subdivide(patches, meshes.FACES[self["detail"]])
         if self["light_probe"]:
-            settings.raise_to(current.scene(), settings.EEVEE_RAYTRACING, True)
+            _RAY_TRACING.meet(current.scene())
+
+    def scene_needs(self) -> list[SceneNeed]:
+        return [_RAY_TRACING] if self["light_probe"] else []
+
+    def watched(self) -> list[Any]:
+        return states.shaped_by(self.objects)
+
+    def state(self) -> object:
+        objects = self.objects
+        grounds = zip(states.of_shapes(objects), map(states.of_place, objects), strict=True)
+        return super().state(), sorted(map(repr, grounds))
+
+    @property
+    def clock_node(self) -> Any:
+        return self.layer.controls_node
+
+    def renew_nodes(self) -> None:
+        self.restructure({})
 
     def _check_mud_map(self) -> None:
         source = self["mud_map"]

@@ -46,10 +46,11 @@ def _ripples(place: Vector, ripple_size: Float, direction: Float, wind: Float, t
 
 def water_normal(c: PuddleControls, clock: Clock, depth: Float) -> Vector:
     place = shading.surface("Position")
-    free = c.speed * _DROPS_A_SECOND
-    looping = c.loop_seconds > 0
-    whole = maximum(floor(free * c.loop_seconds + 0.5), c.speed > 0)
-    drops = mix(free, whole, looping) * clock.progress + (c.time_offset * _DROPS_A_SECOND + clock.seeded.x * 9)
+    speed, loop_seconds, time_offset = clock.timing
+    free = speed * _DROPS_A_SECOND
+    looping = loop_seconds > 0
+    whole = maximum(floor(free * loop_seconds + 0.5), speed > 0)
+    drops = mix(free, whole, looping) * clock.progress + (time_offset * _DROPS_A_SECOND + clock.seeded.x * 9)
     rings = _rain(place, c.ring_size, drops, mix(4096.0, whole, looping), c.rain)
     travelled = clock.cycles((0.19, 0.23, 0.09), clock.seeded)
     # The shallows are sheltered.

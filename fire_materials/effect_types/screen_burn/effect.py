@@ -15,6 +15,7 @@ from ...core.effect import Action, Effect
 from ...core.pictures import PictureType
 from ...core.placement import Placement
 from ...core.portable import ScreenFilter
+from ...elements.speed_ramp import SPEED
 from ...errors import FireMaterialsError, brief
 from ...scene import animation, compositor, current, footage, notes, parts, stamps
 from ...scene.slots import RampSlot, Slot, socket_slot
@@ -65,11 +66,13 @@ class ScreenBurn(PictureType):
     description = graphs.DESCRIPTION
     controls = BurnControls
     default_preset = "paper_edges"
+    purpose = "Burning Screens"
     order = 40
     handle = ScreenBurnEffect
     checks = (checks.VIEW,)
     asset = AssetForm("node_group", "Drag it into the compositor, and link the picture through it.")
     export_form = ScreenFilter
+    derived = (SPEED,)
 
     @classmethod
     def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:
@@ -174,6 +177,13 @@ class ScreenBurn(PictureType):
 
     def _group(self, role: str) -> Any:
         return next((node for node in self.carrier.nodes if Stamp(node).role == role), None)
+
+    @property
+    def clock_node(self) -> Any:
+        return self._group("front")
+
+    def renew_nodes(self) -> None:
+        self.restructure({})
 
     def slot(self, control: Control[Any]) -> Slot | None:
         if isinstance(control, Ramp):

@@ -21,6 +21,8 @@ class ToonFire(StandingFire):
     description = shader.DESCRIPTION
     controls = ToonControls
     default_preset = "torch"
+    purpose = "Campfires"
+    style = "Toon"
     order = 10
     buttons = (AddButton(), *scatter_buttons("Toon Fire"))
     material_controls = material_controls(ToonControls)

@@ -10,7 +10,8 @@ from bpy.types import NodeTree, Object, Scene
 from ...core import finding
 from ...core.abilities import AddButton, AssetForm
 from ...core.controls import Control
-from ...core.effect import Action
+from ...core.derived import Derived, SceneNeed
+from ...core.effect import editing
 from ...elements.surfaces import SurfaceEffect, SurfaceType
 from ...graph.groups import Graph
 from ...scene import current, notes, settings
@@ -24,15 +25,21 @@ from .controls import ToonControls
 from .stage import still_life
 
 _INK = ("outline_width", "outline_color")
-_BOUNCES_FOR_OUTLINES = 64
+_BOUNCES_FOR_OUTLINES = settings.Need(settings.TRANSPARENT_BOUNCES, 64)
 _LISTING = "listing"
 
 
 class ToonSurfaceEffect(SurfaceEffect["ToonSurface"]):
-    @Action("Read Lights Again", "Give rings to lamps and fires that were added since", icon="LIGHT")
+    @editing
     def read_lights(self) -> None:
-        """Lists the scene's lights again, after some were added."""
+        """Lists the scene's lights again at once."""
         self.built.read_lights()
+
+
+_LIGHTS = Derived(
+    "lights", lambda _: lamps.watched(), lambda toon: toon.read_lights(), state=lambda _: lamps.state(),
+    is_stale=lambda toon: toon.has_stale_lights(), is_slow=True, is_made_on_adding=True,
+)  # fmt: skip
 
 
 class ToonSurface(SurfaceType):
@@ -41,6 +48,7 @@ class ToonSurface(SurfaceType):
     description = "Cel shading for the selected objects' own materials, lit by the scene's lights"
     controls = ToonControls
     default_preset = "adventure"
+    purpose = "Cel Shading"
     handle = ToonSurfaceEffect
     layer_kind = LayerKind("toon", place=20, replaces_shading=True)
     order = 70
@@ -49,6 +57,7 @@ class ToonSurface(SurfaceType):
     # An outline is a modifier, which a material cannot bring along.
     asset = AssetForm("material", "Drag it onto an object.", on_crate=True, adjust=lambda _: {"outline": False})
     follows_other_effects = True
+    derived = (*SurfaceType.derived, _LIGHTS)
 
     @classmethod
     def dress_stage(cls, stage: Stage, arguments: dict[str, Any]) -> None:
@@ -76,11 +85,11 @@ class ToonSurface(SurfaceType):
 
     def restructure(self, options: dict[str, Any]) -> None:
         self._list_lights(self.objects, options)
-        self.fit()
+        self.refit()
 
     def fit(self) -> None:
         self._fit_outline([item for item in self.objects if item.is_editable] if self["outline"] else [])
-        if self._has_stale_lights():
+        if self.has_stale_lights():
             self._list_lights(self.objects)
         if self["hard_firelight"]:
             firelight.harden(current.scene())
@@ -89,10 +98,10 @@ class ToonSurface(SurfaceType):
 
     def read_lights(self) -> None:
         self._list_lights(self.objects)
-        self.fit()
+        self.refit()
 
     def follow_lights(self) -> None:
-        may_be_stale = len(bpy.data.lights) <= lamps.MOST_WATCHED and self._has_stale_lights()
+        may_be_stale = len(bpy.data.lights) <= lamps.MOST_WATCHED and self.has_stale_lights()
         if may_be_stale and not set(self.objects).isdisjoint(current.scene().objects):
             with atomic():
                 self.read_lights()
@@ -114,13 +123,12 @@ class ToonSurface(SurfaceType):
 
     def status(self) -> list[str]:
         is_traced = self["eevee_light"] == "listed" and settings.EEVEE_RAYTRACING.value(current.scene())
-        warnings = {
-            "Lights changed: read them again": self._has_stale_lights(),
-            "Ray tracing needs Measured light": is_traced,
-        }
-        return super().status() + [text for text, applies in warnings.items() if applies]
+        return ["Ray tracing needs Measured light"] * bool(is_traced)
 
-    def _has_stale_lights(self) -> bool:
+    def scene_needs(self) -> list[SceneNeed]:
+        return [_BOUNCES_FOR_OUTLINES] if self["outline"] else []
+
+    def has_stale_lights(self) -> bool:
         tree = self._lights_group()
         return tree is not None and not light_drivers.is_current(tree, current.scene())
 
@@ -137,6 +145,7 @@ class ToonSurface(SurfaceType):
         if group != before:
             on_success(records.sweep)
         light_drivers.follow(group, current.scene(), listed)
+        _LIGHTS.record(self)
 
     def _release_fires(self, scene: Scene) -> None:
         others = (other for other in finding.in_scene(scene) if other.type == self.type and other != self)
@@ -150,5 +159,5 @@ class ToonSurface(SurfaceType):
         if objects:
             slots = {name: self.required_slot(self.controls.declared[name]) for name in _INK}
             tree = outline.build(self.layer, slots)
-            settings.raise_to(current.scene(), settings.TRANSPARENT_BOUNCES, _BOUNCES_FOR_OUTLINES)
+            _BOUNCES_FOR_OUTLINES.meet(current.scene())
         outline.show(self.carrier, tree, objects)

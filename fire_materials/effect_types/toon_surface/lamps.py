@@ -1,6 +1,7 @@
 """Finds the lights that the scene renders with, and chooses those that a toon surface lists."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,11 +14,11 @@ from ...core.placement import renders
 from ...elements import following
 from ...elements.fires.fire_type import FireType
 from ...elements.modifiers import EffectModifier
-from ...scene import current, drivers, stamps
+from ...scene import current, drivers, stamps, states
 
 MOST_LIGHTS = 12
 MOST_WATCHED = 48
-"""In a file with more lights, changes to the rest go unnoticed, so that a crowd of fires stays quick."""
+"""In a file with more lights, adding a fire leaves the list for the watcher, so that a crowd stays quick to add."""
 
 
 class Lamp(NamedTuple):
@@ -125,7 +126,7 @@ def _shows(collection: Any, item: Object) -> bool:
 
 
 def census() -> str:
-    """Changes when a light or a fire comes, goes or is duplicated. The panel asks on each redraw."""
+    """Changes when a light or a fire comes, goes or is duplicated."""
     lights = [light for light in islice(bpy.data.lights, MOST_WATCHED) if light.users]
     return " ".join(sorted(f"{light.type}{_copies(light)}" for light in lights))
 
@@ -134,3 +135,35 @@ def _copies(light: Any) -> int:
     """Duplicates of a fire share its light, and the material that this follows."""
     followed = (target.id for target in drivers.targets(light)) if stamps.is_stamped(light) else ()
     return next((data for data in followed if isinstance(data, bpy.types.Material)), light).users
+
+
+def _sources() -> list[Object]:
+    """The scene's lamps, its fires that have a light, and its instances of collections that hold either."""
+
+    def shines(item: Object) -> bool:
+        if stamps.is_stamped(item):
+            return EffectModifier(item).get("light_object") is not None
+        instanced = item.instance_collection
+        return item.type == "LIGHT" or (instanced is not None and is_lit(instanced))
+
+    is_lit = cache(lambda collection: any(map(shines, collection.all_objects)))
+    return list(filter(shines, current.scene().objects))
+
+
+def watched() -> list[Any]:
+    return [current.scene().world, *_sources()]
+
+
+def state() -> object:
+    """What decides the list. Where lamps stand and how strong they are counts only when there are too many."""
+    sources = list(filter(is_rendered, _sources()))
+
+    def described(item: Any) -> object:
+        light = item.data if item.type == "LIGHT" else None
+        crowd = [EffectModifier(item).get(name) for name in ("most_lights", "count")]
+        facts = light and light.type, states.of_motion([item]) is None, crowd
+        if len(sources) <= MOST_LIGHTS:
+            return facts
+        return facts, states.of_place(item), light and not states.is_animated(light) and light.energy
+
+    return sorted(repr(described(item)) for item in sources)

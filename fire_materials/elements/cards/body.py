@@ -12,13 +12,13 @@ from ...graph.groups import Graph, Port, group
 from ...graph.maths import length, remap, sqrt, vector
 from ...graph.values import Float, Geometry, Material, Matrix, Object, Rotation, Triple, Vector, native, section
 from .. import embers
-from ..clock import TIME_CONTROLS, Clock
+from ..clock import ELAPSED, TIME_CONTROLS, Clock
 from ..fires.controls import EXTRAS, HULL, OUTLINE, SCATTER
 from ..modifiers import hidden
 from . import card, hull, scatter, smoke
 from .controls import CardControls
 
-FOLLOWED = (*TIME_CONTROLS, "amount", "variation")
+FOLLOWED = (*TIME_CONTROLS, "amount", "variation", ELAPSED.name)
 """Controls of the material that embers, smoke and scattering read through drivers."""
 
 _LIGHT_HEIGHT = 0.45
@@ -54,7 +54,7 @@ def graph(build: Build) -> Graph:
     ports += [hidden(name, Material) for name in ("ember_material", "smoke_material", "far_material")]
     ports += CardControls.ports(SCATTER) if build.is_scattered else []
     # Saved modifiers hold their values by position, so new inputs come last.
-    ports += [hidden("variation"), _GLINT]
+    ports += [hidden("variation"), _GLINT, hidden(ELAPSED.name)]
     name = "Scattered Fire Body" if build.is_scattered else "Fire Body with Extras"
     return Graph(name, "Flames with their lights, embers and smoke", ports, lambda inputs: _full(inputs, build))
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...core.controls import Choice, Controls, Integer, Number, Numbers, Scope, Switch, Text
+from ...core.controls import Choice, Controls, Handle, Integer, Number, Numbers, Option, Scope, Switch, Text
 from ..clock import TimeControls
 from ..fires.controls import (
     HULL,
@@ -32,18 +32,25 @@ class ScatterControls(Controls):
 
 
 class FlameShape(TimeControls, Presence):
-    height = Number(1.25, 0.001, 1000, "Height that the tips can reach", unit="m", owner=HULL)
-    width = Number(0.7, 0.001, 1000, "Width at the widest part", unit="m", owner=HULL)
+    height = Number(1.25, 0.001, 1000, "Height that the tips can reach", unit="m", owner=HULL, handle=Handle.UP)
+    width = Number(0.7, 0.001, 1000, "Width at the widest part", unit="m", owner=HULL, handle=Handle.ACROSS)
     belly = Number(0.24, 0.02, 0.6, "Height of the widest part, as a fraction of the flame", "Shape", owner=OUTLINE)
     taper = Number(0.12, 0, 0.8, "Narrows the flame toward its top", "Shape", owner=OUTLINE)
     wind = Numbers(
         (0, 0), -2, 2, "Leans the tip along the world's X and Y, in flame heights", "Shape",
-        owner=HULL, scope=Scope.SHOT,
+        owner=HULL, scope=Scope.SHOT, handle=Handle.LEAN,
     )  # fmt: skip
     trail = Numbers(
-        (0, 0), -2, 2, "Lean from moving, added to the wind. Bake Trail keyframes it", "Shape",
+        (0, 0), -2, 2, "Lean from moving, added to the wind", "Shape",
         owner=HULL, scope=Scope.OWN,
     )  # fmt: skip
+    auto_trail = Option(
+        True,
+        "Works Trail out from its motion, unless you have set or keyed that",
+        "Shape",
+        owner=PARTS,
+        scope=Scope.SHOT,
+    )
     upright = Switch(True, "Points up however the object or its parent is tilted", "Shape", owner=HULL)
     facing = Switch(
         True, "Turns to whoever looks. Off, it is a flat card in the object's XZ plane", "Shape",

@@ -13,7 +13,7 @@ from ...graph.maths import mix, saturate, sin, smoothstep, vector
 from ...graph.values import Color, Float, Geometry, Material, Scalar, Vector, section
 from ...scene import parts
 from ...textures.catalog import clouds
-from ..clock import SCATTERING, Clock, TimeControls
+from ..clock import SCATTERING, Clock, TimeControls, timing_of
 from ..fires.surface import unless_skipped
 from . import billboard, card, envelope
 from .drawing import ON_CARD
@@ -31,7 +31,7 @@ def plume(
     wisp = card.mesh(size, 0.58, 0.0, 0.0, upright, facing, wind * 1.6, card.UNTURNED, local_wind * 1.6, lift, 0.0)
     wisp = geo.as_instance(geo.set_material(wisp, material))
     told = {
-        _TIME: vector(c.speed, c.loop_seconds, c.time_offset),
+        _TIME: vector(*timing_of(c)),
         _STEPS: vector(c.seed, c.hold_frames, c.variation),
         _LOOK: vector(c.smoke_density * c.amount, crisp),
         _TINT: c.smoke_color,

@@ -14,7 +14,7 @@ from ...core.placement import OBJECT_ARGUMENTS, Placement
 from ...core.portable import Card
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
-from ...scene import parts
+from ...scene import parts, states
 from ...scene.slots import Slot
 from ...scene.stamps import Field, Record
 from ...scene.transaction import assign
@@ -25,6 +25,7 @@ from ..fires.fire_type import FireType
 from ..fires.handle import F, SeparableFire, TrailingFire
 from ..fires.material import BRIGHT_IN_SOLID_VIEW, FireMaterial, LookGroup
 from ..fires.surface import Form
+from ..fires.trailing_fire import TrailingFireType
 from ..modifiers import EffectModifier
 from . import billboard, body, scatter, smoke
 from .controls import CardControls
@@ -59,7 +60,7 @@ def material_controls(controls: type[Controls]) -> set[str]:
     return {name for name, control in controls.declared.items() if control.owner in ("", OUTLINE)} | {"spread"}
 
 
-class StandingFire(FireType):
+class StandingFire(TrailingFireType):
     controls: ClassVar[type[CardControls]]
     handle = StandingFireEffect
     arguments = (*OBJECT_ARGUMENTS, "target")
@@ -128,7 +129,20 @@ class StandingFire(FireType):
             return getattr(self.build, control.name)
         return super().option(control)
 
-    def restructure(self, options: dict[str, Any]) -> None:
+    @property
+    def is_upright(self) -> bool:
+        return bool(EffectModifier(self.carrier).get("upright"))
+
+    @property
+    def tracked(self) -> list[Object]:
+        """One lean cannot suit the flames on several objects."""
+        targets = following.of(self.carrier) if self.carrier.modifiers[1:] else []
+        return targets if len(targets) == 1 else [self.carrier]
+
+    def steady_height(self) -> float:
+        return self.steady("height") * states.steady_scale(self.carrier)
+
+    def rebuild(self, options: dict[str, Any]) -> None:
         if "spread" in options:
             spread = _spread(self.values() | options, following.of(self.carrier), self.controls)
             if "skin" in (spread, self["spread"]) and self.sharers():
@@ -138,7 +152,7 @@ class StandingFire(FireType):
             material = self.whole_material()
             material.reform(self.graph(self.values()), self.form)
             billboard.dress(material.data)
-        super().restructure(options)
+        FireType.restructure(self, options)
 
     def fit_modifier(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
         build, modifier = self.build_for(options), EffectModifier(self.carrier)

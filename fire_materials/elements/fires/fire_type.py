@@ -1,32 +1,62 @@
 """What every fire is in a scene: one object with a modifier, a material and perhaps a light."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
 
 import bpy
 from bpy.types import Material, NodeTree, Object
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
-from ... import compat
-from ...core import checks, edits
+from ... import compat, working_space
+from ...core import checks, edits, keyframes
+from ...core.abilities import Footing
 from ...core.contract import EffectType
 from ...core.controls import Control, Ramp
+from ...core.derived import Derived, SceneNeed
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
-from ...scene import current, hand_edits, parts, settings, units
+from ...scene import animation, current, hand_edits, parts, settings, units
 from ...scene.slots import Slot
 from ...scene.stamps import Carrier, Stamp
 from ...scene.transaction import assign
 from .. import following, modifiers
 from ..modifiers import EffectModifier
-from . import light, own_layer, steps
+from ..speed_ramp import SPEED
+from . import light, own_layer, sizing, steps
 from .controls import IN_MODIFIER
 from .material import FireMaterial, LookGroup, wiring
 from .surface import Form
 
 
+class BareFire:
+    """A fire's material that the user puts on a mesh of their own."""
+
+    derived: ClassVar[tuple[Derived, ...]] = (SPEED,)
+
+    def __init__(self, material: Material) -> None:
+        self.carrier = material
+
+    @property
+    def clock_node(self) -> Any:
+        return FireMaterial(self.carrier).controls_node
+
+    def renew_nodes(self) -> None:
+        raise FireMaterialsError("This material is too old to follow a changing speed. Make it again.")
+
+
+def _working_space(fire: "FireType") -> object:
+    return None if working_space.is_rec709() else [round(part, 3) for part in working_space.to_scene((1, 0, 0))]
+
+
+# Blender converts colours to a new working space, but not the drivers that work the light's out.
+_LIGHT = Derived(
+    "light", lambda _: (), lambda fire: fire.renew_light(), state=_working_space, is_slow=True, is_made_on_adding=True
+)
+
+
 class FireType(EffectType):
+    derived: ClassVar[tuple[Derived, ...]] = (SPEED, _LIGHT)
     settings_used: ClassVar[tuple[settings.Setting, ...]] = (settings.TRANSPARENT_BOUNCES,)
     checks = checks.FOR_FIRE
     form: ClassVar[Form]
@@ -51,10 +81,6 @@ class FireType(EffectType):
     def light_scaling(cls) -> light.Scaling:
         return light.Scaling()
 
-    def place_now(self) -> tuple[Vector, float]:
-        """Where it is in the world at this frame, and how tall its flames are."""
-        return self.carrier.matrix_world.translation, self["height"] * abs(self.carrier.matrix_world.to_scale().z)
-
     def equip(self, values: dict[str, Any]) -> None:
         """Makes a new object a fire."""
         carrier = self.carrier
@@ -72,7 +98,7 @@ class FireType(EffectType):
         self.write({c.name: values[c.name] for c in shape if values[c.name] != c.default})
         if values["light"]:
             self._set_light(material)
-        settings.allow_transparency(current.scene())
+        settings.ENOUGH_BOUNCES.meet(current.scene())
 
     @classmethod
     def next_seed(cls) -> int:
@@ -88,8 +114,55 @@ class FireType(EffectType):
 
     @classmethod
     def tidy_scenes(cls) -> None:
+        light.release_idle()
         own_layer.tidy()
         steps.tidy()
+
+    @classmethod
+    def bare(cls, material: Material) -> BareFire:
+        return BareFire(material)
+
+    def scene_needs(self) -> list[SceneNeed]:
+        return [settings.ENOUGH_BOUNCES, *steps.needs_of(self.material)]
+
+    @property
+    def clock_node(self) -> Any:
+        return FireMaterial(self.material).controls_node
+
+    def renew_nodes(self) -> None:
+        """Gives it this release's."""
+        self.restructure({name: self[name] for name in ("embers", "light")})
+
+    def renew_light(self) -> None:
+        if self.light is not None:
+            self._set_light(self.whole_material())
+
+    def followed(self) -> list[Object]:
+        return following.of(self.carrier)
+
+    def footing(self) -> Footing:
+        """On top of its targets, if it has any."""
+        place, turn, scale = self.carrier.matrix_world.decompose()
+        if targets := following.of(self.carrier):
+            place = sizing.top_of(targets)
+        if self.is_upright:
+            turn = (turn @ Vector((0, 0, 1))).rotation_difference((0, 0, 1)) @ turn
+        return Footing(Matrix.LocRotScale(place, turn, scale))
+
+    @property
+    def is_upright(self) -> bool:
+        return True
+
+    @classmethod
+    def suited(cls, values: Mapping[str, Any], target: Sequence[Object]) -> dict[str, Any]:
+        return sizing.shrunk(cls.controls, values, target) if target and "height" in values else {}
+
+    def steady(self, name: str) -> float:
+        """A control's value or, if it has keyframes, the greatest of those."""
+        slot = self.slot(self.controls.declared[name])
+        if slot is None or not animation.is_animated(slot.data, slot.paths()[0]):
+            return slot.read() if slot else self.controls.defaults()[name]
+        return max((key.value for key in keyframes.read(slot)), default=self.controls.defaults()[name])
 
     @property
     def material(self) -> Material | None:
@@ -125,7 +198,7 @@ class FireType(EffectType):
             shared = {name: value for name, value in options.items() if not self.controls.declared[name].owner}
             for fire, old in family.items():
                 fire.fit_modifier(material, values if fire == self else old | shared)
-            settings.allow_transparency(current.scene())
+            settings.ENOUGH_BOUNCES.meet(current.scene())
         if "light" in options:
             self._set_light(material if options["light"] else None)
 

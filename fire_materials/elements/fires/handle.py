@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from bpy.types import Material, Object
 
-from ...core import keyframes
-from ...core.effect import Action, Effect
+from ...core.effect import Action, Effect, editing
 from ...scene import current, stamps
 from ..modifiers import EffectModifier
-from . import overdraw, own_layer, trail
+from . import overdraw, own_layer, steps, trail
 
 if TYPE_CHECKING:
     from .fire_type import FireType
@@ -29,13 +28,11 @@ class FireEffect(Effect[F]):
 
 
 class TrailingFire(FireEffect[F]):
-    @Action("Bake Trail", "Keyframe Trail from its motion over the frame range", "Shape", "KEYINGSET")
+    @editing
     def bake_trail(self) -> None:
-        """Keyframes `trail` over the scene's frame range, so that the flames lean away from their motion."""
-        control = self.built.controls.named("trail")
-        leans = trail.leans(current.scene(), self.built.place_now)
-        keys = [keyframes.Key(frame, control.parse(lean)) for frame, lean in leans]
-        keyframes.write({"trail": keys}, lambda _: self.built.required_slot(control), current.scene().frame_current)
+        """Records the lean from its motion at once, as keyframes of `trail` over the scene's frame range."""
+        trail.bake(self.built)
+        trail.TRAIL.record(self.built)
 
 
 class SeparableFire(FireEffect[F]):
@@ -49,3 +46,5 @@ class SeparableFire(FireEffect[F]):
     def move_to_own_layer(self) -> None:
         """Moves it to a collection that one view layer shows alone, and the others only as light."""
         own_layer.adopt(current.scene(), self.built.carrier)
+        for need in steps.needs_of(self.material):
+            need.meet(current.scene())

@@ -17,11 +17,11 @@ from ...graph.maths import dot, maximum, mix_vector, sqrt, vector
 from ...graph.values import Float, Scalar, Vector
 from ...scene import drivers, parts
 from ...scene.transaction import unlink
-from ..clock import TIME_CONTROLS, Clock, TimeControls
+from ..clock import ELAPSED, TIME_CONTROLS, Clock, TimeControls
 from .controls import LightControls
 from .material import FireMaterial
 
-_CONTROLS = (*TIME_CONTROLS, "amount", "light_power", "light_radius")
+_CONTROLS = (*TIME_CONTROLS, ELAPSED.name, "amount", "light_power", "light_radius")
 # A driver cannot count a ramp's stops, and complains of one that is missing.
 _STOPS = ("first_stop", "second_stop")
 _OUTPUTS = {"Power": "energy", "Color": "color", "Radius": "shadow_soft_size"}
@@ -132,6 +132,13 @@ def release(holder: Object) -> None:
     if holder.library is None:
         for collection in holder.users_collection:
             unlink(collection, holder)
+
+
+def release_idle() -> None:
+    """Those of appended fires that the user has deleted."""
+    for holder in bpy.data.objects:
+        if holder.type == "LIGHT" and parts.Part(holder).part and 0 < holder.users == len(holder.users_collection):
+            release(holder)
 
 
 def follows(holder: Object, material: Material | None) -> bool:

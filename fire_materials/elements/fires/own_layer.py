@@ -15,6 +15,10 @@ def _is_ours(data: Collection | ViewLayer) -> bool:
     return Stamp(data).role == _ROLE
 
 
+def view_layer_of(scene: Scene) -> ViewLayer | None:
+    return next(filter(_is_ours, scene.view_layers), None)
+
+
 def adopt(scene: Scene, carrier: Object) -> None:
     """Moves a fire into the scene's fire collection, making that and its view layer if need be."""
     here = {scene.collection, *scene.collection.children_recursive}

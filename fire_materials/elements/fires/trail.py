@@ -1,32 +1,162 @@
-"""The lean that motion gives a flame."""
+"""The lean that motion gives a flame, recorded whenever the motion changes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from bpy.types import Scene
+import bpy
+from bpy.types import Object
+from mathutils import Vector
+
+from ...core import keyframes
+from ...core.derived import Derived
+from ...scene import animation, aside, current, drivers, states, units
+from ...scene.slots import change
+from ...scene.stamps import Field, Record
+from ...scene.transaction import created, scratch
 
 _LAG_SECONDS = 0.12
 _STRONGEST_LEAN = 1.3
+_FAINTEST_LEAN = 1e-4
+
+Lean = tuple[float, float]
 
 
-def leans(scene: Scene, place_now: Callable[[], tuple[Any, float]]) -> list[tuple[int, tuple[float, float]]]:
-    """The lean at each frame of the scene's range. `place_now` gives the fire's place and its flames' height."""
-    rate = scene.render.fps / scene.render.fps_base
-    current, subframe = scene.frame_current, scene.frame_subframe
-    frames = range(scene.frame_start, scene.frame_end + 1)
-    samples = []
+class Trailing(Record):
+    """A fire that leans away from its motion."""
+
+    is_by_hand = Field(False, "The option `auto_trail` is off")
+    baked = Field[str | None](None, "A checksum of the keyframes that `bake_trail` made")
+
+
+def bake(fire: Any) -> None:
+    """As keyframes, which follow the motion too until the user edits them."""
+    slot, control = fire.required_slot(fire.controls.trail), fire.controls.trail
+    stop(fire)
+    keys = [keyframes.Key(frame, control.parse(lean)) for frame, lean in _leans(fire)]
+    keyframes.write({"trail": keys}, lambda _: slot, current.scene().frame_current)
+    Trailing(fire.carrier).baked = _keys(slot)
+
+
+def stop(fire: Any) -> None:
+    """Hands the control back to the user."""
+    slot = fire.slot(fire.controls.trail)
+    if slot and drivers.is_played(slot.data, slot.paths()[0]):
+        drivers.clear(slot.data, slot.paths())
+        change(slot, (0.0, 0.0))
+        animation.drop_if_empty(slot.data)
+
+
+def is_playing(fire: Any) -> bool:
+    slot = fire.slot(fire.controls.trail)
+    return bool(slot) and drivers.is_played(slot.data, slot.paths()[0])
+
+
+def _keys(slot: Any) -> str:
+    return states.checksum(
+        [[key.co[:] for key in c.keyframe_points] for c in animation.curves(slot.data, slot.paths())]
+    )
+
+
+def _is_baked(fire: Any, slot: Any) -> bool:
+    return Trailing(fire.carrier).baked == _keys(slot)
+
+
+def _state(fire: Any) -> object:
+    motion = None if Trailing(fire.carrier).is_by_hand else states.of_motion(fire.tracked)
+    if motion is None or (slot := fire.slot(fire.controls.trail)) is None:
+        return None
+    is_the_users = any(slot.read()) or animation.is_animated(slot.data, slot.paths()[0])
+    if is_the_users and not (is_playing(fire) or _is_baked(fire, slot)):
+        return None
+    scene = current.scene()
+    timing = scene.frame_start, scene.frame_end, current.frame_rate(), _is_simulation_baked()
+    return motion, timing, fire.steady_height(), is_playing(fire)
+
+
+def _update(fire: Any) -> None:
+    if (slot := fire.slot(fire.controls.trail)) is None:
+        return
+    if _is_baked(fire, slot):
+        if not Trailing(fire.carrier).is_by_hand:
+            bake(fire)
+        return
+    stop(fire)
+    leans = _leans(fire) if _state(fire) and (_is_simulation_baked() or not _is_simulated(fire)) else []
+    if any(abs(part) > _FAINTEST_LEAN for _, lean in leans for part in lean):
+        drivers.clear(slot.data, slot.paths())
+        for axis in range(2):
+            recording = drivers.Recording([(frame, lean[axis]) for frame, lean in leans])
+            drivers.play(slot.data, slot.paths()[0], recording, axis)
+
+
+def _inputs(fire: Any) -> list[Any]:
+    movers = states.moved_by(fire.tracked)
+    return [fire.carrier, *movers, *animation.actions(*movers)]
+
+
+TRAIL = Derived("trail", _inputs, _update, state=_state, is_slow=True)
+
+
+def _is_simulated(fire: Any) -> bool:
+    return any(item.rigid_body for item in states.moved_by(fire.tracked))
+
+
+def _is_simulation_baked() -> bool:
+    world = current.scene().rigidbody_world
+    return bool(world and world.point_cache.is_baked)
+
+
+@contextmanager
+def _viewer(fire: Any, objects: list[Object]) -> Iterator[Callable[[int], Any]]:
+    """Yields a function from a frame to its dependency graph. Rigid bodies move only in the user's own scene."""
+    scene = current.scene()
+    if not _is_simulated(fire):
+        with aside.evaluated(objects) as depsgraph:
+            yield lambda frame: aside.go_to(depsgraph, frame)
+        return
+
+    def go_to(frame: int) -> Any:
+        scene.frame_set(frame)
+        return bpy.context.evaluated_depsgraph_get()
+
+    frame, subframe = scene.frame_current, scene.frame_subframe
     try:
-        for frame in range(frames.start - 1, frames.stop):
-            scene.frame_set(frame)
-            place, height = place_now()
-            samples.append((complex(place[0], place[1]), height))
+        for item in set(objects).difference(scene.objects):
+            scene.collection.objects.link(item)
+        yield go_to
     finally:
-        scene.frame_set(current, subframe=subframe)
+        scene.frame_set(frame, subframe=subframe)
+
+
+def _places(fire: Any, frames: range) -> list[complex]:
+    """On the ground. Of a body that burns, the middle of its bounds."""
+    with scratch():
+        objects = fire.tracked
+        if objects == [fire.carrier]:
+            # An empty that rides on it, so that none of its flames is built.
+            objects = [created(bpy.data.objects.new("Fire Trail", None))]
+            objects[0].parent = fire.carrier
+        places = []
+        with _viewer(fire, objects) as at:
+            for depsgraph in map(at, frames):
+                shown = [item.evaluated_get(depsgraph) for item in objects]
+                corners = [item.matrix_world @ Vector(item.bound_box[corner]) for item in shown for corner in (0, 6)]
+                places.append(sum(complex(corner.x, corner.y) for corner in corners) / max(len(corners), 1))
+        return places
+
+
+def _leans(fire: Any) -> list[tuple[int, Lean]]:
+    """At each frame of the scene's range."""
+    scene, rate = current.scene(), current.frame_rate()
+    frames = range(scene.frame_start, scene.frame_end + 1)
+    places = _places(fire, range(frames.start - 1, frames.stop))
+    # Hot gas rises at about the square root of gravity times the flame's height.
+    rise = math.sqrt(9.81 * units.metre() * max(fire.steady_height(), 1e-6))
     follow, lean, found = 1 - math.exp(-1 / (rate * _LAG_SECONDS)), 0j, []
-    for frame, (before, _), (now, height) in zip(frames, samples, samples[1:], strict=False):
-        # Hot gas rises at about the square root of gravity times the flame's height.
-        draught = (before - now) * rate / math.sqrt(9.81 * max(height, 1e-6))
+    for frame, before, now in zip(frames, places, places[1:], strict=False):
+        draught = (before - now) * rate / rise
         wanted = draught and draught / abs(draught) * _STRONGEST_LEAN * math.tanh(abs(draught))
         lean += (wanted - lean) * follow
         found.append((frame, (lean.real, lean.imag)))

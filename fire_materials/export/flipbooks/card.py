@@ -54,7 +54,7 @@ def card(description: str | Path, **arguments: Any) -> bpy.types.Object:
         modifier.use(_body(), layers=planes.PLANES)
         modifier.set("size", (width * span, 0, height))
         modifier.set("sunk", up * height)
-        settings.allow_transparency(where.scene)
+        settings.ENOUGH_BOUNCES.meet(where.scene)
     # The card is no effect, and stays when the last one is removed.
     settings.keep(where.scene, settings.TRANSPARENT_BOUNCES)
     return carrier

@@ -10,6 +10,7 @@ from ... import working_space
 from ...core.portable import Card
 from ...elements.cards import hull
 from ...elements.cards.card import OUTLINE, POINT, WIND
+from ...elements.clock import ELAPSED
 from ...graph.to_numpy import Lanes, Surroundings, evaluate
 from ...graph.values import Node
 from ...scene import current
@@ -78,7 +79,7 @@ class ComputedFlame:
 
     def _at(self, x: Pixels, y: Pixels, instant: Instant, **changes: Any) -> Pixels:
         """Four planes: red, green, blue and alpha."""
-        values = {**self.values, "amount": self.values["amount"] * instant.amount}
+        values = {**self.values, ELAPSED.name: 0.0, "amount": self.values["amount"] * instant.amount}
         height = y / values["height"]
         across = x - values["wind"][0] * y * height if values["wind"][0] else x
         given = {**self.around.given, "frame": instant.frame, POINT: (across / values["width"], height, 0)}

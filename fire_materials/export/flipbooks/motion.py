@@ -8,6 +8,7 @@ true in-between pictures.
 import numpy as np
 
 from ...graph.to_numpy import read
+from ...scene import errands
 from ...textures import Pixels
 from .computed import ComputedFlame
 from .filters import blurred
@@ -27,13 +28,13 @@ def vectors(flame: ComputedFlame, paint: Painter, window: Window, plan: Plan) ->
     """For each frame, a picture of (right, up) at the window's size."""
     small = window._replace(columns=min(window.columns, _DETAIL), rows=min(window.rows, _DETAIL))
     fit = _Fit(paint, small, plan)
-    rises = [_rise(flame, small, plan, cell) for cell in range(plan.frames)]
+    rises = [_rise(flame, small, plan, cell) for cell in errands.reporting(range(plan.frames), 0.5, 0.6)]
     for cell, rise in enumerate(rises):
         flows = np.zeros((len(_SHARES_OF_FLOW), *fit.fields[cell].shape), "f")
         flows[:, 1] = _SHARES_OF_FLOW[:, None, None] * rise
         fit.choose(cell, flows, alone=True)
     for nudge in _NUDGES:
-        for cell in range(plan.frames):
+        for cell in errands.reporting(range(plan.frames), 0.9, 1.0):
             step = nudge * max(float(np.abs(rises[cell]).mean()), 1 / _DETAIL)
             fit.choose(cell, fit.fields[cell] + (_WAYS * step)[:, :, None, None])
     u, v = _centres(window)
@@ -62,7 +63,7 @@ class _Fit:
 
         self.count = plan.frames
         self.gaps = range(plan.frames if plan.loops else plan.frames - 1)
-        self.cells = [seen(cell) for cell in range(plan.frames)]
+        self.cells = [seen(cell) for cell in errands.reporting(range(plan.frames), 0.6, 0.9)]
         self.between = [np.stack([seen(gap + part) for part in _BETWEEN]) for gap in self.gaps]
         self.fields = np.zeros((plan.frames, 2, window.rows, window.columns), "f")
         self.u, self.v = _centres(window)

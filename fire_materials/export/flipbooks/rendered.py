@@ -15,6 +15,7 @@ from ...core.portable import Card
 from ...elements.cards import billboard, body, hull
 from ...elements.cards.controls import CardControls
 from ...elements.cards.standing_fire import fit_body
+from ...elements.clock import ELAPSED
 from ...elements.fires.controls import HULL, OUTLINE
 from ...elements.fires.material import FireMaterial
 from ...elements.modifiers import EffectModifier, hidden
@@ -102,6 +103,8 @@ def _frozen_copy(card: Card, values: Mapping[str, Any]) -> FireMaterial:
     copy.data.node_tree.animation_data_clear()
     for name in ("loop_seconds", "hold_frames"):
         _set(copy, name, values[name])
+    if ELAPSED.label in copy.controls_node.inputs:
+        _set(copy, ELAPSED.name, 0.0)
     # The pattern follows the object's name, which a copy cannot have.
     tree = copy.controls_node.node_tree = copied(copy.controls_node.node_tree)
     for link in list(tree.links):

@@ -13,7 +13,7 @@ from ... import documents
 from ...core.effect import Effect
 from ...core.portable import Card
 from ...errors import FireMaterialsError
-from ...scene import current, migrations
+from ...scene import current, errands, migrations
 from ...scene.transaction import scratch
 from ...textures import Pixels
 from .. import images, output
@@ -63,7 +63,8 @@ def _write(card: Card, kind: str, chosen: Settings, folder: Path) -> output.Expo
         picture = _fitted(_crop(paint, values, plan), plan, chosen)
         cell = picture.grown(chosen.padding, chosen.padding)
         margin = ((chosen.padding,) * 2, (chosen.padding,) * 2, (0, 0))
-        cells = (encoded(np.pad(paint(picture, plan.instant(n)), margin), chosen) for n in range(plan.frames))
+        numbers = errands.reporting(range(plan.frames), 0.1, 0.5 if chosen.motion_vectors else 1.0)
+        cells = (encoded(np.pad(paint(picture, plan.instant(n)), margin), chosen) for n in numbers)
         described = {"format": migrations.FORMAT, "name": card.name, "type": kind} | _description(plan, chosen, cell)
         described["images"] = _save(cells, draft / stem, plan, chosen, blank=(0, 0, 0, 0))
         if chosen.motion_vectors:
@@ -83,7 +84,7 @@ def _crop(paint: Painter, values: Mapping[str, Any], plan: Plan) -> Window:
         reach = halo.REACH * values["height"]
         window = window.grown(*(min(ceil(reach / side), 2 * _SURVEY) for side in window.pixel))
     most = np.zeros((window.rows, window.columns, 4), "f")
-    for cell in range(plan.frames):
+    for cell in errands.reporting(range(plan.frames), 0.0, 0.1):
         np.maximum(most, paint(window, plan.instant(cell)), out=most)
     if most.max() <= _VISIBLE:
         raise FireMaterialsError("The fire shows nothing in any frame. Is its amount 0 at the current frame?")

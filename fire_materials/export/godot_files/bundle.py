@@ -6,6 +6,7 @@ from string import Template
 from typing import Any
 
 from ...core.portable import Portable
+from ...elements.clock import ELAPSED
 from ...graph.dialects.godot import Godot
 from ...graph.groups import Graph, Port
 from ...graph.sources import Texture, UserImage
@@ -86,6 +87,6 @@ class Bundle:
 
 def fire_fragment(writer: ShaderWriter, look: Graph, given: Mapping[str, str]) -> dict[str, str]:
     """The parts of a template that draw a fire."""
-    statements, found = writer.statements(painted(look), given)
+    statements, found = writer.statements(painted(look), {**given, ELAPSED.name: "0.0"})
     surface = filled("surface.gdshaderinc", color=found["Color"], alpha=found["Alpha"])
     return {"fragment": statements, "surface": surface.strip()}

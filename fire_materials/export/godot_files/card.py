@@ -12,6 +12,7 @@ from ...elements.cards import billboard, hull
 from ...elements.cards.card import OUTLINE as CARD_OUTLINE
 from ...elements.cards.card import POINT, ROWS, WIND, on_outline
 from ...elements.cards.controls import CardControls
+from ...elements.clock import ELAPSED
 from ...elements.fires import light
 from ...elements.fires.controls import HULL, OUTLINE
 from ...graph.groups import Graph, Port
@@ -113,7 +114,8 @@ def _watts() -> str:
     graph = _light_output("Power")
     names = [node.settings["name"] for node in graph.nodes if node.op == "input"]
     variables = {name: name if name in _OWN_VARIABLES else f"the_{name}" for name in names}
-    written = write_expressions(graph, {name: (variable,) for name, variable in variables.items()})
+    del variables[ELAPSED.name]
+    written = write_expressions(graph, {name: (variables.get(name, "0"),) for name in names})
 
     def translated(expression: str) -> str:
         return ast.unparse(_ToGDScript().visit(ast.parse(expression)))

@@ -4,6 +4,7 @@ from bpy.types import Image
 
 from ... import compat
 from ...core.portable import ScreenFilter
+from ...elements.clock import ELAPSED
 from ...graph.dialects import number
 from ...graph.groups import Port
 from ...graph.to_shader_text import ShaderWriter
@@ -29,6 +30,7 @@ def gather(effect: ScreenFilter) -> Bundle:
     }
     splitter = Splitter([*bundle.ports.values(), *_PIXEL], sizes)
     given = splitter.inputs
+    given[ELAPSED.name] = 0.0
     # The compositor's colours have an alpha, which a uniform here lacks.
     colors = (name for name, control in effect.controls.declared.items() if control.socket is Color)
     given |= {name: Layer(given[name], values[name][3]) for name in colors}

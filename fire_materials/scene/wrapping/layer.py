@@ -1,6 +1,9 @@
 """One layer: a node group that holds the controls, and the materials that it wraps."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import bpy
@@ -52,6 +55,33 @@ def mend() -> None:
         copies.settle()
 
 
+class _Survey:
+    @cached_property
+    def materials(self) -> dict[NodeTree, list[Material]]:
+        found = defaultdict(list)
+        for material in bpy.data.materials:
+            for tree in stack.layers_of(material).values():
+                found[tree].append(material)
+        return found
+
+    @cached_property
+    def shown(self) -> list[tuple[Object, list[Material | None]]]:
+        return [(item, [slot.material for slot in slots_of(item)]) for item in bpy.data.objects]
+
+
+_surveys: list[_Survey] = []
+
+
+@contextmanager
+def surveyed() -> Iterator[None]:
+    """For a block that changes nothing. However often it asks a layer for its objects, the file is searched once."""
+    _surveys.append(_Survey())
+    try:
+        yield
+    finally:
+        _surveys.pop()
+
+
 class Layer:
     """A handle on `tree`, which is a part: it is swept once no material uses it."""
 
@@ -90,11 +120,12 @@ class Layer:
         return next((node for node in groups if parts.Part(node.node_tree).part), None)
 
     def materials(self) -> list[Material]:
-        return [m for m in bpy.data.materials if stack.layers_of(m).get(self.kind) == self.tree]
+        return list((_surveys[-1] if _surveys else _Survey()).materials.get(self.tree, ()))
 
     def objects(self) -> list[Object]:
-        materials = set(self.materials())
-        return [o for o in bpy.data.objects if any(slot.material in materials for slot in slots_of(o))]
+        survey = _surveys[-1] if _surveys else _Survey()
+        materials = set(survey.materials.get(self.tree, ()))
+        return [item for item, shown in survey.shown if not materials.isdisjoint(shown)]
 
     def wrap(self, objects: Iterable[Object], blank: Callable[[], Any] = copies.plain_surface) -> None:
         """Wraps all the objects' materials.
@@ -194,10 +225,17 @@ class Layer:
         nodes = (node for material in shown for node in stack.layer_nodes(material) if node.node_tree == self.tree)
         return any(node.inputs[label_of(channel)].is_linked for node in nodes)
 
-    def is_stale_on(self, item: Object) -> bool:
-        """Whether the user has rewired one of the object's materials, so that `refresh` has work to do."""
-        materials = (slot.material for slot in slots_of(item))
-        return any(stack.is_stale(m) for m in materials if self.tree in stack.layers_of(m).values())
+    def rewired(self) -> list[Material]:
+        """The materials whose nodes the user has changed since they were read."""
+        return [material for material in self.materials() if linking.is_own(material) and stack.is_stale(material)]
+
+    def read_rewired(self) -> None:
+        for material in self.rewired():
+            stack.restack(material, stack.layers_of(material))
+
+    def bare_slots(self, item: Object) -> int:
+        """How many of an object's slots lack it."""
+        return sum(self.tree not in stack.layers_of(slot.material).values() for slot in slots_of(item))
 
     def refresh(self) -> None:
         """Reads the materials' inputs again."""

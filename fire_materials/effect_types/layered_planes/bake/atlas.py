@@ -1,15 +1,16 @@
 """The whole bake: from objects to the images and the outline of a stack."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
+import bpy
 import numpy as np
 from bpy.types import Object
-from mathutils import Matrix
+from mathutils import Matrix, Quaternion
 
-from ....scene import parts
+from ....scene import errands, parts
 from ....textures import cut_outs, fields
 from ....textures.fields import Array
 from .. import maps
@@ -42,7 +43,36 @@ class Baked(NamedTuple):
     """As a multiple of the gap between evenly spaced layers."""
 
 
-def bake(sources: Sequence[Object], layers: int, resolution: int, *, sliced: bool) -> Baked:
+class _Measured(NamedTuple):
+    """A bake as plain data."""
+
+    color: Array
+    normals: Array
+    edges: Array | None
+    bar_width: float
+    spacing: Array
+    atlas: tuple[int, int, int]
+    place: tuple[Any, Any]
+    facts: tuple[Any, ...]
+    """The last fields of `Baked`, from its outline on."""
+
+
+def bake(
+    sources: Sequence[Object], layers: int, resolution: int, *, sliced: bool, version: Callable[[], object]
+) -> Baked:
+    """`version` changes with the sources."""
+    name, names = sources[0].name, [item.name_full for item in sources]
+    made = errands.outcome(f"Baking {name}", _measure, names, layers, resolution, sliced, data=sources, version=version)
+    faces = maps.pack(f"{name} Normals", made.normals, is_data=True)
+    walls = faces if made.edges is None else maps.pack(f"{name} Walls", made.edges, is_data=True)
+    images = Images(maps.pack_color(name, made.color, [made.bar_width]), faces, walls)
+    placement = Matrix.LocRotScale(made.place[0], Quaternion(made.place[1]), None)
+    return Baked(images, made.atlas, parts.new_image(f"{name} Slices", made.spacing), placement, *made.facts)
+
+
+def _measure(names: list[str], layers: int, resolution: int, sliced: bool) -> _Measured:
+    by_name = {item.name_full: item for item in bpy.data.objects}
+    sources = [by_name[name] for name in names]
     name = sources[0].name
     with model.scratch() as keep, ThreadPoolExecutor(_WORKERS) as pool:
         source, anchor = model.gather(sources, keep)
@@ -55,41 +85,35 @@ def bake(sources: Sequence[Object], layers: int, resolution: int, *, sliced: boo
         lift, area = facing @ slab.axes[2].astype("f"), np.sqrt(np.einsum("nk,nk->n", facing, facing))
         # Undersides are seldom seen, so they draw fewer slices.
         levels = fit.levels(corners[..., 2], area + 0.8 * np.minimum(lift, 0), count)
+        errands.report(0.1)
         slicer = Slicer(corners, lift > 0, slab, levels)
-        slices = list(pool.map(slicer.layer, range(count)))
+        cut = pool.map(slicer.layer, range(count))
+        slices = [next(cut) for _ in errands.reporting(range(count), 0.3, 0.6)]
         slices.append(slicer.underside(slices[0].solid))
         axes = slab.axes.astype("f") * (-1 if slicer.is_inside_out else 1)
         del slicer
         hits = [raster.joined(piece.walls, piece.faces) for piece in slices]
         every = raster.joined(*hits)
         shades = np.split(colors.measure(source, every, colors.COLOR), np.cumsum([len(h.texels) for h in hits]))
+        errands.report(0.75)
         few = every.only(slice(0, None, len(every.texels) // _FINISH_SAMPLES + 1))
         metallic, roughness, _ = np.clip(colors.measure(source, few, colors.FINISH).mean(axis=0), 0, 1).tolist()
-        cells = list(pool.map(lambda *cell: _paint(source, axes, *cell), slices, hits, shades))
+        painted = pool.map(lambda *cell: _paint(source, axes, *cell), slices, hits, shades)
+        cells = [next(painted) for _ in errands.reporting(slices, 0.8, 1.0)]
     columns = math.ceil(math.sqrt(len(cells) * slab.rows / slab.columns))
     columns = min(columns, len(cells))
     color, normals = (_tile(pictures, columns) for pictures in zip(*cells, strict=True))
-    faces = walls = maps.pack(f"{name} Normals", normals, is_data=True)
+    edges = None
     if count == 1:
-        edges = fields.normal_bytes(cut_outs.wall_normals(slices[0].solid.astype("f")))
-        walls = maps.pack(f"{name} Walls", _tile([edges, edges], columns), is_data=True)
+        edges = _tile([fields.normal_bytes(cut_outs.wall_normals(slices[0].solid.astype("f")))] * 2, columns)
     width = float(np.median([fields.bar_width(piece.solid) for piece in slices[:-1]])) * slab.texel
     spacing = np.ones((1, count, 4), "f")
     spacing[..., 0] = levels - np.linspace(1, 0, count)[::-1]
     if count > 1:
         spacing[..., 1] = np.gradient(levels) * (count - 1)
-    return Baked(
-        Images(maps.pack_color(name, color, [width]), faces, walls),
-        (columns, math.ceil(len(cells) / columns), count),
-        parts.new_image(f"{name} Slices", spacing),
-        Matrix.LocRotScale(location, rotation, None),
-        (slab.outline() @ own_axes.T).tolist(),
-        slab.thickness,
-        metallic,
-        roughness,
-        len(corners),
-        float(np.median(spacing[..., 1])),
-    )
+    outline, atlas = (slab.outline() @ own_axes.T).tolist(), (columns, math.ceil(len(cells) / columns), count)
+    facts = outline, slab.thickness, metallic, roughness, len(corners), float(np.median(spacing[..., 1]))
+    return _Measured(color, normals, edges, width, spacing, atlas, (location[:], rotation[:]), facts)
 
 
 def _paint(source: model.Model, axes: Array, piece: Slice, hits: raster.Hits, shades: Array) -> tuple[Array, Array]:

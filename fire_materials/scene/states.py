@@ -1,0 +1,205 @@
+"""Reads the user's data as plain values that change when it is edited, and stay the same from frame to frame."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from functools import cache
+from math import prod
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import bpy
+from bpy.types import ID, FCurve, Image, Mesh, Object
+
+from . import animation, fingerprints, modifiers, stamps
+from .slots import plain
+from .wrapping import checksums
+
+_SCALE = ("scale", "delta_scale")
+_TURN = ("rotation_mode", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "delta_rotation_euler")
+_TRANSFORM = (*_SCALE, *_TURN, "location", "delta_location", "matrix_parent_inverse", "parent_type", "parent_bone")
+_ONLY_FOR_THE_EYE = ("name", "active", "select", "show_expanded", "is_active", "use_pin", "show_in_edit", "open_")
+_ONLY_FOR_THE_EYE += ("show_on_cage", "texspace", "use_fake_user", "use_extra_user", "tag", "hide")
+
+
+def checksum(value: object) -> str:
+    return f"{crc32(repr(value).encode()):08x}"
+
+
+def is_animated(data: ID | None) -> bool:
+    """Our own drivers and the keyframes of controls feed only modifiers."""
+    return data is not None and any(not curve.data_path.startswith("modifiers") for curve in animation.all_curves(data))
+
+
+def of_curve(curve: FCurve) -> object:
+    keys = [_numbers(curve.keyframe_points, part, 2) for part in ("co", "handle_left", "handle_right")]
+    keys += [_numbers(curve.keyframe_points, part, 1, "i") for part in ("interpolation", "easing")]
+    shaping = curve.mute, curve.extrapolation, list(map(_settings, curve.modifiers))
+    return curve.array_index, keys, shaping, curve.driver and curve.driver.expression
+
+
+def of_scale(item: Object) -> object:
+    return [_unanimated(link, _SCALE) for link in _ancestry(item)]
+
+
+def steady_scale(item: Object) -> float:
+    """How much it is stretched along its Z, leaving out any scale that is animated."""
+    return prod(abs(link.scale.z) for link in _ancestry(item) if not animation.is_animated(link, "scale"))
+
+
+def of_place(item: Object) -> object:
+    return [_unanimated(link, _TRANSFORM) for link in _ancestry(item)]
+
+
+def of_shape(item: Object) -> object:
+    """Its geometry and its modifiers, with the objects that those use."""
+    shapers = shaped_by([item])
+    return [(_geometry(part), _modifiers(part)) for part in shapers], list(map(of_place, shapers[1:]))
+
+
+def of_shapes(items: Iterable[Object]) -> list[object]:
+    """Tiles that share a mesh are read once."""
+    known: dict[Any, object] = {}
+    keys = {item: item if item.modifiers or item.data is None else item.data for item in items}
+    return [known.get(key) or known.setdefault(key, checksum(of_shape(item))) for item, key in keys.items()]
+
+
+def of_motion(items: Iterable[Object]) -> object:
+    """All that decides how they move. None if they stand still."""
+    movers = moved_by(items)
+    if not any(is_animated(item) or is_animated(item.data) or item.rigid_body for item in movers):
+        return None
+    return [
+        (
+            _unanimated(item, _TRANSFORM),
+            list(map(_settings, _constraints(item))),
+            _timeline(item),
+            item.type == "CURVE" and (_geometry(item), _timeline(item.data)),
+        )
+        for item in movers
+    ]
+
+
+def of_image(image: Image) -> object:
+    """Its pixels are read only while it has unsaved strokes."""
+    if image.is_dirty:
+        pixels = array("f", [0]) * len(image.pixels)  # type: ignore[arg-type]
+        image.pixels.foreach_get(pixels)
+        return crc32(pixels)
+    if image.packed_file:
+        return crc32(image.packed_file.data), image.colorspace_settings.name  # type: ignore[arg-type]
+    path = Path(bpy.path.abspath(image.filepath, library=image.library))
+    return path.name, path.is_file() and path.stat().st_size, image.colorspace_settings.name, image.generated_type
+
+
+def of_mesh(mesh: Mesh) -> object:
+    return _numbers(mesh.vertices, "co", 3), _numbers(mesh.loops, "vertex_index", 1, "i")
+
+
+def of_uvs(mesh: Mesh) -> object:
+    return [(layer.name, _numbers(layer.uv, "vector", 2)) for layer in mesh.uv_layers if layer.active_render]
+
+
+def shaped_by(items: Iterable[Object]) -> list[Object]:
+    """The objects, then those that their modifiers use or that they instance. A pose is no change of shape."""
+    found = dict.fromkeys(items)
+    for item in (pending := list(found)):
+        used = [other for modifier in item.modifiers for other in _objects_in(modifier) if other.type != "ARMATURE"]
+        used += item.instance_collection.all_objects if item.instance_collection else ()
+        pending += [other for other in dict.fromkeys(used) if other not in found]
+        found |= dict.fromkeys(used)
+    return list(found)
+
+
+def moved_by(items: Iterable[Object]) -> list[Object]:
+    """The objects, then their parents, their rigs, and what their constraints and drivers follow."""
+    found = dict.fromkeys(items)
+    for item in (pending := list(found)):
+        holders = [*_constraints(item), *(modifier for modifier in item.modifiers if modifier.type == "ARMATURE")]
+        curves = (c for c in animation.all_curves(item) if c.driver and not c.data_path.startswith("modifiers"))
+        read = (target.id for curve in curves for variable in curve.driver.variables for target in variable.targets)
+        used = [item.parent, *read, *(other for holder in holders for other in _objects_in(holder))]
+        new = [other for other in dict.fromkeys(used) if isinstance(other, Object) and other not in found]
+        pending += new
+        found |= dict.fromkeys(new)
+    return list(found)
+
+
+def _ancestry(item: Object | None) -> Iterator[Object]:
+    while item is not None:
+        yield item
+        item = item.parent
+
+
+def _constraints(item: Object) -> list[Any]:
+    of_bones = (constraint for bone in (item.pose.bones if item.pose else ()) for constraint in bone.constraints)
+    found = [*item.constraints, *of_bones]
+    return [*found, *(target for constraint in found for target in getattr(constraint, "targets", ()))]
+
+
+def _timeline(data: Any) -> object:
+    curves = (curve for curve in animation.all_curves(data) if not curve.data_path.startswith("modifiers"))
+    strips = [_settings(strip, "strip_time", "influence") for strip in animation.players(data)[1:]]
+    tracks = [(track.mute, track.is_solo) for track in getattr(animation.data_of(data), "nla_tracks", ())]
+    return [(curve.data_path, of_curve(curve)) for curve in curves], strips, tracks
+
+
+def _geometry(item: Object) -> object:
+    data: Any = item.data
+    if item.type == "MESH":
+        keys = [_unanimated(key, ("value", "mute")) for key in getattr(data.shape_keys, "key_blocks", ())]
+        return of_mesh(data), keys
+    if item.type in ("CURVE", "SURFACE", "FONT"):
+        points = [(_numbers(s.bezier_points, "co", 3), _numbers(s.points, "co", 4), _settings(s)) for s in data.splines]
+        return _settings(data, "eval_time"), points
+    return list(map(_settings, data.elements)) if item.type == "META" else None
+
+
+def _modifiers(item: Object) -> object:
+    found: list[object] = []
+    animated = _animated_paths(item)
+    for modifier in item.modifiers:
+        if not isinstance(modifier, bpy.types.NodesModifier):
+            found.append((modifier.type, _settings(modifier)))
+        elif tree := modifier.node_group:
+            values = [slot.read() for slot in modifiers.inputs(modifier) if slot.paths()[0] not in animated]
+            is_read = not (stamps.is_stamped(tree) or tree.animation_data)
+            nodes = checksums.of_tree(tree) if is_read else fingerprints.of_links(tree)
+            shown = modifier.show_viewport, modifier.show_render
+            found.append((shown, nodes, [value for value in values if not isinstance(value, ID)]))
+    return found
+
+
+def _objects_in(holder: Any) -> Iterator[Object]:
+    values = [getattr(holder, name) for name in _fields(type(holder), "POINTER")]
+    if isinstance(holder, bpy.types.NodesModifier) and not stamps.is_stamped(holder.node_group or holder.id_data):
+        values += [slot.read() for slot in modifiers.inputs(holder)]
+    return (value for value in values if isinstance(value, Object))
+
+
+@cache
+def _fields(struct: Any, *kinds: str) -> list[str]:
+    fields = (field for field in struct.bl_rna.properties if field.type in kinds and not field.is_readonly)
+    return [field.identifier for field in fields if not field.identifier.startswith(_ONLY_FOR_THE_EYE)]
+
+
+def _settings(owner: Any, *ignored: str) -> object:
+    names = _fields(type(owner), "BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
+    return _unanimated(owner, [name for name in names if name not in ignored])
+
+
+def _animated_paths(data: ID) -> set[str]:
+    return {curve.data_path for curve in animation.all_curves(data)}
+
+
+def _unanimated(owner: Any, names: Iterable[str]) -> object:
+    """A property of the same name that is animated anywhere on the data-block is left out too."""
+    animated = {path.rpartition(".")[2] for path in _animated_paths(owner.id_data)}
+    values = (getattr(owner, name) for name in names if name not in animated)
+    return [sorted(value) if isinstance(value, set) else plain(value) for value in values]
+
+
+def _numbers(collection: Any, name: str, width: int, kind: str = "f") -> int:
+    values = array(kind, [0]) * (len(collection) * width)
+    collection.foreach_get(name, values)
+    return crc32(values)
