@@ -1,4 +1,4 @@
-"""Brings the file's effects up to date: their derived data, what they need of their scenes, and what deleted ones left.
+"""Brings the file's effects up to date, gives them what they need of their scenes, and clears deleted ones away.
 
 `watcher` decides when.
 """
@@ -19,7 +19,7 @@ from . import derived, edits, finding, registry
 from .contract import EffectType
 from .derived import Derived, Owner, SceneNeed
 
-_MOST_ROUNDS = 3
+MOST_ROUNDS = 3
 """One update may call for another, as an outline does on what a fire is rooted on."""
 
 
@@ -103,7 +103,7 @@ def run(tasks: Iterable[Task]) -> tuple[bool, list[Task]]:
 
 def everything(first: Scene) -> None:
     """`first` is the scene that counts, for an effect that several share."""
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(MOST_ROUNDS):
         if not run(survey(first))[0]:
             break
 
@@ -119,10 +119,8 @@ def _shown(first: Scene) -> dict[EffectType, list[Scene]]:
         stamped = finding.stamped_objects(scene)
         here = {*scene.objects, *stamped} if layers else set()
         carriers = [*(effect.carrier for effect in finding.on_scene_itself(scene)), *stamped]
-        for effect in (
-            *filter(None, map(_effect_of, carriers)),
-            *(effect for effect in layers if not objects[effect].isdisjoint(here)),
-        ):
+        in_materials = (effect for effect in layers if not objects[effect].isdisjoint(here))
+        for effect in (*filter(None, map(_effect_of, carriers)), *in_materials):
             shown.setdefault(effect, []).append(scene)
     return shown
 
@@ -135,7 +133,7 @@ def _kind_of(data: Any) -> type[EffectType] | None:
 
 def _effect_of(carrier: Any) -> EffectType | None:
     kind = _kind_of(carrier)
-    return kind and kind(carrier)
+    return kind(carrier) if kind else None
 
 
 def _tasks(shown: dict[EffectType, list[Scene]]) -> list[Task]:

@@ -109,15 +109,18 @@ def _do_what_is_due() -> None:
     is_playing = any(window.screen.is_animation_playing for window in _windows())
     may_be_slow = has_paused and bpy.context.mode in ("OBJECT", "POSE") and not is_playing
     due = {task for task in _watch.suspects if may_be_slow or not task.item.is_slow}
-    with errands.allowed(not bpy.app.background):
-        has_changed, waiting = catching_up.run(due)
     _watch.suspects -= due
-    _watch.waiting.update(waiting)
-    _index(due)
-    if has_changed:
+    for _ in range(catching_up.MOST_ROUNDS):
+        with errands.allowed(not bpy.app.background):
+            has_changed, waiting = catching_up.run(due)
+        _watch.waiting.update(waiting)
+        _index(due)
+        if not has_changed:
+            break
         # Evaluated now, our own changes are not reported as edits, so nothing can loop.
         current.view_layer().update()
         redraw_sidebars()
+        due = set(catching_up.survey(current.scene())) if may_be_slow else set()
 
 
 def redraw_sidebars() -> None:

@@ -10,7 +10,7 @@ from ..graph.sources import frame, frame_rate
 from ..graph.values import Float, Scalar, Triple, Vector
 
 # Keeps rounding from putting a whole frame on the wrong side of a loop's seam or a held step.
-_NUDGE = 1 / 512
+NUDGE = 1 / 512
 SCATTERING = (7.31, 3.77, 5.13)
 """Times a flame's own number in 0..1, how far its three cycles are ahead of its neighbours'.
 
@@ -67,7 +67,7 @@ def _progress(loop_seconds: Float, hold_frames: Float, rate: Float) -> Float:
     """Seconds since frame 1 or, with a loop, the fraction of it that has passed."""
     looping = loop_seconds > 0
     loop_frames = loop_seconds * rate
-    frames = frame() + (_NUDGE - 1)
+    frames = frame() + (NUDGE - 1)
     frames = select(frames, frames % loop_frames, looping)
     frames = select(frames, floor(frames / hold_frames) * hold_frames, hold_frames > 1)
     return frames / select(rate, loop_frames, looping)

@@ -9,7 +9,7 @@ from bpy.types import FCurve
 from ..core.derived import Derived
 from ..scene import animation, current, drivers, linking, states
 from ..scene.slots import change, socket_slot
-from .clock import ELAPSED
+from .clock import ELAPSED, NUDGE
 
 _MOST_POINTS = 20_000
 
@@ -61,7 +61,7 @@ def _update(owner: Any) -> None:
         return
     frames, rate = _frames(curve), current.frame_rate()
     seconds = list(accumulate((_area(curve, a, b) / rate for a, b in pairwise(frames)), initial=0.0))
-    start = seconds[frames.index(1)]
+    start = seconds[frames.index(1)] - curve.evaluate(1) * NUDGE / rate
     points = [(frame, played - start) for frame, played in zip(frames, seconds, strict=True)]
     drivers.play(slot.data, slot.paths()[0], drivers.Recording(points, goes_on=True, hold=_hold(owner)))
 

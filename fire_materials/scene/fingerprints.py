@@ -93,10 +93,11 @@ class Results:
                 while link and link.from_node.type == "REROUTE":
                     link = links.get(link.from_node.inputs[0])
                 if link:
-                    inputs.append((self._of_node(link.from_node, links, known, top), link.from_socket.name))
-                else:
-                    is_control = top and node.type == "GROUP" and socket.name in self.controls
-                    inputs.append(None if is_control else plain(getattr(socket, "default_value", None)))
+                    inputs.append(
+                        (self._of_node(link.from_node, links, known, top), link.from_socket.name, socket.name)
+                    )
+                elif not (top and node.type == "GROUP" and socket.name in self.controls):
+                    inputs.append(plain(getattr(socket, "default_value", None)))
             settings, inner = repr(settings_of(node, _NOT_THE_MATHS)), getattr(node, "node_tree", None)
             inside = self.of_tree(inner) if inner and self.opens_groups else None
             meaning = node.bl_idname, node.mute, settings, inside, tuple(inputs)

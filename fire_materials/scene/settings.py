@@ -70,15 +70,13 @@ class Need(NamedTuple):
     """None for as many transparent bounces as the file's effects can use up."""
 
     def is_unmet(self, scene: Scene) -> bool:
-        value = self.setting.value(scene)
-        return value is not None and not _is_overruled(scene, self.setting) and value < self._least()
+        value, least = self.setting.value(scene), self.least or min(MOST_BOUNCES, transparent_layers())
+        return value is not None and not _is_overruled(scene, self.setting) and value < least
 
     def meet(self, scene: Scene) -> None:
-        raise_to(scene, self.setting, self._least())
-
-    def _least(self) -> Any:
         """With room for duplicates and the user's own glass."""
-        return self.least or min(MOST_BOUNCES, max(64, 1 << (transparent_layers() + 7).bit_length()))
+        least = self.least or min(MOST_BOUNCES, max(64, 1 << (transparent_layers() + 7).bit_length()))
+        raise_to(scene, self.setting, least)
 
 
 ENOUGH_BOUNCES = Need(TRANSPARENT_BOUNCES)

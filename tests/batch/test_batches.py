@@ -101,7 +101,7 @@ def test_a_killed_batch_resumes_with_workers_to_the_same_pixels(recipe, run, tmp
 
 
 def test_a_crashed_worker_fails_its_job(recipe, run, tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "command", lambda _: [sys.executable, "-c", "import os; os._exit(9)"])
+    monkeypatch.setattr(workers.processes, "command", lambda *_: [sys.executable, "-c", "import os; os._exit(9)"])
     assert run("render", recipe, "-o", tmp_path / "{name}.png", "--workers", 2) == (3, ["failed"] * 3)
 
 

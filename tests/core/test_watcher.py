@@ -133,7 +133,7 @@ def test_a_fault_is_reported_once_and_harms_nothing(monkeypatch, capsys):
 
 
 def test_linked_effects_are_left_alone_but_get_what_they_need_of_the_scene(tmp_path):
-    flame = fm.add("flame", detail="auto", glow=True)
+    flame = fm.add("flame", detail="auto", glow=True, spread="tops", target=studio.link("Sconce"))
     add_stop(flame)
     path = str(tmp_path / "library.blend")
     bpy.data.libraries.write(path, {flame.object})

@@ -18,8 +18,7 @@ CASES = [
     ("toon_surface", {}, "add_material"),
     ("puddle", {}, "rewire_material"),
     ("puddle", {"mud_map": "hollows"}, "dent_ground"),
-    ("overlay_fire", {}, "rewire_material"),
-    ("overlay_fire", {"body_size": 0.6}, "subdivide_crate"),
+    ("overlay_fire", {}, "replace_shader"),
     ("overlay_fire", {"char": False}, "animate_crate"),
     ("fire", {"target": "Crate", "height": 0.6}, "subdivide_crate"),
     ("fire", {"target": "Crate", "height": 0.6}, "stretch_crate"),
@@ -71,6 +70,14 @@ def test_a_stack_follows_its_painted_image_and_a_bake_its_layers():
         painted = yard.picture()
     stack.refresh()
     assert studio.difference(painted, yard.picture()) < 1e-6 < studio.difference(painted, whole)
+
+
+def test_a_shell_is_fitted_again_to_new_topology():
+    yard.build()
+    fire = yard.add("overlay_fire")
+    user_edits.subdivide_crate()
+    watching.pause()
+    assert len(fire.object.data.vertices) == len(bpy.data.objects["Crate"].data.vertices) == 14
 
 
 def test_a_bake_outlives_the_parts_of_its_model():
@@ -137,11 +144,11 @@ def test_an_effect_goes_with_the_only_object_that_shows_it(kind, scene):
 
 
 @pytest.mark.parametrize("as_instance", [False, True])
-def test_an_appended_fire_gets_its_haze_glow_and_bounces(as_instance, tmp_path):
-    usual = yard.build_knowing("flame")
+def test_an_appended_fire_gets_its_glow_and_bounces(as_instance, tmp_path):
+    usual = yard.build_knowing("fire")
     group = bpy.data.collections.new("Group")
     bpy.context.scene.collection.children.link(group)
-    yard.add("flame", collection=group)
+    yard.add("fire", collection=group)
     path = str(tmp_path / "library.blend")
     bpy.data.libraries.write(path, {group})
     yard.start_again()

@@ -5,6 +5,8 @@ import random
 import bpy
 import pytest
 import studio
+import user_edits
+import watching
 import yard
 
 import fire_materials as fm
@@ -90,3 +92,55 @@ def test_it_ends_where_it_began(seed, addon, tmp_path):
     )
     assert yard.state() == before
     assert studio.difference(yard.picture(), plain) < 1e-6
+
+
+_EDITS = [name for name in vars(user_edits) if name[0] != "_" and callable(getattr(user_edits, name))]
+_ARGUMENTS = {
+    "fire": {"target": "Crate", "height": 0.6},
+    "toon_fire": {"parent": "Crate"},
+    "flame": {"detail": "auto"},
+    "overlay_fire": {"body_size": 0.6},
+    "puddle": {"mud_map": "hollows"},
+    "toon_surface": {"eevee_light": "listed"},
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
+def test_after_any_edit_the_picture_is_that_of_fresh_effects(seed, tmp_path):
+    chance = random.Random(seed)
+    kinds, edits = chance.sample(sorted(_ARGUMENTS), 3), chance.sample(_EDITS, 5)
+    kinds.sort(key=list(_ARGUMENTS).index)
+
+    def add_effects():
+        for kind in kinds:
+            # The order of a file's lamps decides Cycles' noise, so fires shine only where something lists them.
+            is_dark = kind not in ("puddle", "toon_surface") and "toon_surface" not in kinds
+            yard.add(kind, **_ARGUMENTS[kind] | ({"light": False} if is_dark else {}))
+
+    yard.build()
+    add_effects()
+    pictures = []
+    for edit in edits:
+        watching.pause()
+        bpy.ops.ed.undo_push()
+        getattr(user_edits, edit)()
+        bpy.ops.ed.undo_push()
+        watching.pause()
+        if (detour := chance.choice(["none", "undo", "reopen"])) == "undo":
+            bpy.ops.ed.undo()
+            watching.pause()
+            bpy.ops.ed.redo()
+            watching.pause()
+        elif detour == "reopen":
+            studio.reopen(tmp_path)
+        with watching.off():
+            pictures.append(yard.picture(6))
+        bpy.context.scene.frame_set(1)
+    for count, picture in enumerate(pictures, 1):
+        yard.start_again()
+        yard.build()
+        for edit in edits[:count]:
+            getattr(user_edits, edit)()
+        add_effects()
+        assert studio.difference(yard.picture(6), picture) < 5e-4, (kinds, edits[:count])

@@ -62,3 +62,9 @@ def animate_crate():
 def shrink_uvs():
     for corner in bpy.data.objects["Ground"].data.uv_layers[0].uv:
         corner.vector *= 0.4
+
+
+def replace_shader():
+    tree = bpy.data.objects["Crate"].material_slots[0].material.node_tree
+    output = next(node for node in tree.nodes if node.type == "OUTPUT_MATERIAL" and node.is_active_output)
+    tree.links.new(tree.nodes.new("ShaderNodeEmission").outputs[0], output.inputs["Surface"])

@@ -62,9 +62,9 @@ def test_a_saved_fire_and_toon_surface_look_the_same_once_their_groups_are_rebui
     for _ in range(2):
         effects["puddle"]["light_probe"] = not effects["puddle"]["light_probe"]
     assert effects["puddle"].values() == puddle
-    assert bool(effects["toon_surface"].built.status()) == folder.name.startswith("0.1.")
+    assert effects["toon_surface"].built.has_stale_lights() == folder.name.startswith("0.1.")
     effects["toon_surface"].read_lights()
-    assert not effects["toon_surface"].built.status()
+    assert not effects["toon_surface"].built.has_stale_lights()
     assert looks_as_saved(folder)
 
 
@@ -128,7 +128,7 @@ def test_a_migration_applies_on_reading_and_is_kept_by_an_edit(monkeypatch, tmp_
     assert documents.read(tmp_path / "old.toml") == {"height": 2}
     assert (fire.preset, fire.object[stamps.KEY]["format"]) == ("wick", 1)
     stamps.Carrier(fire.object).type = "toon_fire"
-    assert fire.object[stamps.KEY].to_dict() == {"format": 2, "type": "toon_fire", "preset": "wick"}
+    assert fire.object[stamps.KEY].to_dict() == {"format": 2, "type": "toon_fire", "preset": "wick", "states": {}}
 
 
 def test_the_docs_list_all_that_is_declared():

@@ -43,6 +43,16 @@ def _update_char(fire: "OverlayFire") -> None:
         char.confine(layer, EffectModifier(fire.carrier).get("vertex_group") or "")
 
 
+def _uncharred_slots(fire: "OverlayFire") -> object:
+    layer = char.find(fire.material)
+    return (layer and [count for count in map(layer.bare_slots, fire.sources) if count]) or None
+
+
+def _spread_char(fire: "OverlayFire") -> None:
+    if layer := char.find(fire.material):
+        layer.wrap(item for item in fire.sources if item.is_editable)
+
+
 def _were_sources_deleted(fire: "OverlayFire") -> bool:
     """The fire takes no clicks, so this is how X deletes it. Its node is then their last user."""
     return bool(fire.sources) and all(item.users == 1 and not item.users_collection for item in fire.sources)
@@ -61,5 +71,6 @@ SHELL = Derived(
 ALL = (
     Derived("sources", lambda _: (), _go_with_the_sources, is_stale=_were_sources_deleted, is_slow=True),
     SHELL,
+    Derived("slots", lambda _: (), _spread_char, state=_uncharred_slots, is_slow=True, is_made_on_adding=True),
     Derived("char", _char_materials, _update_char, is_stale=_is_char_stale, is_slow=True),
 )

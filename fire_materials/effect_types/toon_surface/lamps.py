@@ -10,6 +10,7 @@ from bpy.types import Object
 from mathutils import Vector as Point
 
 from ...core import registry
+from ...core.derived import CaughtUp
 from ...core.placement import renders
 from ...elements import following
 from ...elements.fires.fire_type import FireType
@@ -161,7 +162,9 @@ def state() -> object:
     def described(item: Any) -> object:
         light = item.data if item.type == "LIGHT" else None
         crowd = [EffectModifier(item).get(name) for name in ("most_lights", "count")]
-        facts = light and light.type, states.of_motion([item]) is None, crowd
+        # A fire's lamps move with its roots.
+        roots = (CaughtUp(item).states or {}).get("roots")
+        facts = light and light.type, states.of_motion([item]) is None, crowd, roots
         if len(sources) <= MOST_LIGHTS:
             return facts
         return facts, states.of_place(item), light and not states.is_animated(light) and light.energy

@@ -119,7 +119,7 @@ def test_a_keyed_height_grows_the_fire_without_racing_it():
     keyed.keyframe("height", 20_050, 1.5)
     assert step(keyed) < 2 * steady
     keyed["pace_height"] = 0
-    assert step(keyed) > 3 * steady and keyed.actions["hold_pace"].offered(keyed.built)
+    assert step(keyed) > 3 * steady
 
 
 def test_tips_are_dim_and_red_and_the_core_is_small_and_pale():

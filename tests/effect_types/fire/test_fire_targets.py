@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import recording_layout
 import studio
+import watching
 from fire_studio import glow, plain_fire, vertices
 from studio import camera
 
@@ -77,7 +78,8 @@ def test_it_sticks_to_a_target_that_renders_with_more_subdivision():
     camera((0, 0, 1), span=4)
     finer = glow(41) > 0.1
     subdivision.render_levels = 1
-    assert studio.overlap(finer, glow(41) > 0.1) > 0.9
+    with watching.off():
+        assert studio.overlap(finer, glow(41) > 0.1) > 0.9
 
 
 def test_refit_takes_in_new_faces():
@@ -85,9 +87,10 @@ def test_refit_takes_in_new_faces():
     target.scale.x = 0.3
     fire = plain_fire("fireplace", target=target)
     target.modifiers.new("Longer", "ARRAY")
-    assert not burning_columns()[46:].any()
-    fire.refit()
-    assert burning_columns()[46:].any()
+    with watching.off():
+        assert not burning_columns()[46:].any()
+        fire.refit()
+        assert burning_columns()[46:].any()
 
 
 def test_the_button_sets_the_selection_alight_and_otherwise_uses_the_cursor(addon, scene):
@@ -95,7 +98,7 @@ def test_the_button_sets_the_selection_alight_and_otherwise_uses_the_cursor(addo
     studio.select(*logs)
     scene.cursor.location = (5, 0, 0)
     addon.add()
-    assert "Refit Roots" in recording_layout.draw(panels.FIRE_MATERIALS_PT_effect).texts()
+    assert "Vertex Group" in recording_layout.draw(panels.FIRE_MATERIALS_PT_effect).texts()
     addon.add()
     on_logs, at_cursor = fm.effects()
     assert set(on_logs.built.whereabouts().target) == set(logs) and on_logs.type == "fire"
@@ -164,3 +167,21 @@ def test_a_fire_and_its_duplicate_move_to_other_targets(scene):
 
 def test_keys_given_when_adding_set_the_pace():
     assert plain_fire(keyframes={"height": [[1, 0.01], [10, 0.12]]})["pace_height"] == 0.12
+
+
+@pytest.mark.parametrize(
+    ("kind", "spread"), [("fire", "rooted"), ("fire", "tops"), ("flame", "tops"), ("toon_fire", "tops")]
+)
+def test_a_fire_on_a_candle_is_candle_sized(kind, spread):
+    bpy.ops.mesh.primitive_cylinder_add(radius=0.01, depth=0.06, location=(0, 0, -0.03))
+    candle = bpy.context.object
+    fire = fm.add(kind, target=candle, spread=spread, embers=False)
+    camera((0, 0, 0.2), span=0.64)
+    for preset in (None, "campfire"):
+        if preset:
+            fire.apply_preset(preset)
+        rows = np.flatnonzero((studio.render(9)[..., 0] > 0.3).any(axis=1))
+        assert 0.01 <= (rows.max() - 12) / 100 < 0.12 and fire["light_power"] < 2
+    assert fm.add(kind, target=candle, spread=spread, height=1)["height"] == 1
+    candle.scale *= 100
+    assert fm.add(kind, target=candle, spread=spread)["height"] == fm.add(kind)["height"]

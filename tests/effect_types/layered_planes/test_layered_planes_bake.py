@@ -93,10 +93,10 @@ def test_more_layers_are_live_and_refresh_bakes_a_slice_for_each():
     studio.camera((0, 0, 0), 1.1, elevation=20)
     few = likeness(stack)
     stack["layers"] = 20
-    assert stack.report().triangles_after == 40 and "Slices baked: 3" in stack.built.status()
+    assert stack.report().triangles_after == 40 and stack.built.stack.get("atlas")[2] == 3
     before = studio.inventory()
     stack.refresh()
-    assert likeness(stack) > max(few, 0.95) and len(stack.built.status()) == 2
+    assert likeness(stack) > max(few, 0.95) and stack.built.stack.get("atlas")[2] == 20
     assert [len(names) for names in studio.inventory().values()] == [len(names) for names in before.values()]
 
 

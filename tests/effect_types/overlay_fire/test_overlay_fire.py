@@ -2,6 +2,7 @@ import bpy
 import numpy as np
 import pytest
 import studio
+import watching
 from marks import in_both_engines
 from studio import camera, covered, difference, render
 
@@ -235,7 +236,7 @@ def test_text_and_curves_in_a_collection_are_one_effect():
 def test_flames_ride_with_the_body_and_trail_behind_it(scene):
     scene.frame_end = 12
     ball = sphere()
-    fire, torch = ignite(ball, speed=0), fm.add("flame", parent=ball, light=False, amount=0)
+    fire, torch = ignite(ball, speed=0, auto_trail=False), fm.add("flame", parent=ball, light=False, amount=0)
     view = camera((0, 0, 0.4), span=2.4)
     standing = render()
     view.parent = ball
@@ -315,19 +316,20 @@ def test_char_keeps_to_the_vertex_group():
         ball.vertex_groups.new(name=name).add([v.index for v in ball.data.vertices if v.co.x * side > 0], 1, "REPLACE")
     fire = ignite(ball, char=True, char_amount=1, char_cracks=0, vertex_group="Left")
     fire.object.hide_render = True
-    update = fire.actions["update_char"]
 
     def charred_halves():
         green = render()[24:40, :, 1]
         return green[:, 12:24].mean() < 0.3, green[:, 40:52].mean() < 0.3
 
-    assert charred_halves() == (True, False) and not update.offered(fire.built)
+    assert charred_halves() == (True, False)
     fire["vertex_group"] = ""
     assert charred_halves() == (True, True)
     fire.built.slot(fire.built.controls.named("vertex_group")).write("Right")
-    assert update.offered(fire.built)
-    fire.update_char()
     assert charred_halves() == (False, True)
+    fire.built.slot(fire.built.controls.named("vertex_group")).write("Left")
+    fire.update_char()
+    with watching.off():
+        assert charred_halves() == (True, False)
 
 
 def test_char_goes_with_a_fire_that_is_deleted(tmp_path):

@@ -206,9 +206,7 @@ def test_a_light_added_later_gives_bands_at_once():
     toon = fm.add("toon_surface", target=ball(), **LOOK)
     light("SUN", math.pi, 35)
     assert [np.median(pixels[:, 0]) for pixels in bands(shot(), 35)] == pytest.approx([0.05, 0.3, 0.55], rel=0.04)
-    assert toon.built.status()
-    toon.read_lights()
-    assert not toon.built.status()
+    assert not toon.built.has_stale_lights()
 
 
 def flatness(picture):

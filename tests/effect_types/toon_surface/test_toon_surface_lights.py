@@ -50,7 +50,7 @@ def test_a_lamp_hidden_in_the_viewport_alone_stays_listed():
     hidden, toon = lamp(), floor()
     hidden.hide_set(True)
     assert change_from_reading_again(toon) == 0
-    assert not toon.built.status()
+    assert not toon.built.has_stale_lights()
 
 
 @pytest.mark.parametrize("way", ["exclude", "hide_render"])
@@ -63,9 +63,9 @@ def test_a_lamp_that_no_longer_renders_is_noticed_and_dropped(way):
     holder = bpy.context.view_layer.layer_collection.children[0]
     setattr(holder if way == "exclude" else holder.collection, way, True)
     bpy.context.view_layer.update()
-    assert toon.built.status()
+    assert toon.built.has_stale_lights()
     toon.read_lights()
-    assert not toon.built.status() and studio.difference(picture(), alone) < 1e-5
+    assert not toon.built.has_stale_lights() and studio.difference(picture(), alone) < 1e-5
 
 
 def test_a_rewired_sky_is_noticed(scene):
@@ -73,7 +73,7 @@ def test_a_rewired_sky_is_noticed(scene):
     toon, tree = floor(), scene.world.node_tree
     background = next(node for node in tree.nodes if node.type == "BACKGROUND")
     tree.links.new(tree.nodes.new("ShaderNodeRGB").outputs[0], background.inputs[0])
-    assert toon.built.status()
+    assert toon.built.has_stale_lights()
 
 
 def test_a_toon_surface_in_another_scene_leaves_this_ones_sky_alone(scene):
@@ -101,6 +101,6 @@ def test_lights_that_read_the_scene_close_no_dependency_cycle(scene, capfd):
 
 def test_duplicating_a_fire_makes_the_list_of_lights_stale(scene):
     fire, toon = fm.add("toon_fire"), floor()
-    assert not toon.built.status()
+    assert not toon.built.has_stale_lights()
     scene.collection.objects.link(fire.object.copy())
-    assert toon.built.status()
+    assert toon.built.has_stale_lights()
