@@ -73,6 +73,16 @@ def _progress(loop_seconds: Float, hold_frames: Float, rate: Float) -> Float:
     return frames / select(rate, loop_frames, looping)
 
 
+@group("Fire Frame Rate")
+def _rate_now(earlier: Float) -> Float:
+    """Geometry nodes read it only roughly, and not at frame 0.
+
+    A driver would run them again whenever an object is added.
+    """
+    read = frame_rate()
+    return select(earlier, read, (abs(read - earlier) > 0.005) * (read > 0))
+
+
 @group("Fire Cycles")
 def _cycles(
     rates: Triple, progress: Float, speed: Float, loop_seconds: Float, time_offset: Float, start: Triple, least: Scalar
@@ -93,9 +103,9 @@ class Clock(NamedTuple):
 
     @classmethod
     def of(cls, c: TimeControls, rate: Float | None = None) -> "Clock":
-        """Geometry nodes cannot read the frame rate at frame 0, so there it comes in as `rate`."""
+        """Geometry nodes give the scene's frame `rate` when they were made."""
         timing = timing_of(c)
-        progress = _progress(timing.loop_seconds, c.hold_frames, frame_rate() if rate is None else rate)
+        progress = _progress(timing.loop_seconds, c.hold_frames, frame_rate() if rate is None else _rate_now(rate))
         return cls(timing, progress, fract(c.seed * (0.618034, 0.414214, 0.732051)))
 
     def cycles(self, rates: Triple, start: Triple, least: Scalar = 1.0) -> Vector:

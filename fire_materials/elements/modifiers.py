@@ -8,7 +8,7 @@ from bpy.types import NodeTree, Object
 from ..errors import FireMaterialsError
 from ..graph.groups import Graph, Port, label_of
 from ..graph.values import Float, Value
-from ..scene import drivers, modifiers, parts
+from ..scene import current, drivers, modifiers, parts
 from ..scene.slots import PropertySlot, change, modifier_slot
 from ..scene.stamps import Stamp
 
@@ -42,6 +42,8 @@ class EffectModifier:
             self.modifier = modifiers.add(self.carrier, name, tree)
         else:
             modifiers.set_group(self.modifier, tree)
+        if rate := self.slot("frame_rate"):
+            change(rate, current.frame_rate())
         return is_new
 
     def slot(self, name: str) -> PropertySlot | None:
@@ -55,14 +57,14 @@ class EffectModifier:
         change(self._required(name), value)
 
     def follow(self, sources: Mapping[str, drivers.Source]) -> None:
-        """Drives inputs from other properties, and the input `frame_rate` from the scene."""
-        paths = {name: self._required(name).source().path for name in (*sources, "frame_rate")}
+        """Drives inputs from other properties."""
+        paths = {name: self._required(name).source().path for name in sources}
         drivers.clear(self.carrier, paths.values())
         for name, source in sources.items():
             drivers.drive(self.carrier, paths[name], "value", {"value": source})
-        drivers.drive(self.carrier, paths["frame_rate"], "fps / fps_base", drivers.SCENE_RATE)
 
     def unfollow(self, *names: str) -> None:
+        """Before 0.3.0 the frame rate had a driver too."""
         drivers.clear(
             self.carrier, [slot.source().path for name in (*names, "frame_rate") if (slot := self.slot(name))]
         )

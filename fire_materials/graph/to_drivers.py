@@ -8,7 +8,7 @@ from .values import Node, Value
 
 # Blender cuts an expression at 255 characters.
 _LONGEST_EXPRESSION = 240
-_LONGEST_OPERAND = 60
+_LONGEST_REPEATED = 48
 _FORMS = {
     "add": "({0}+{1})",
     "subtract": "({0}-{1})",
@@ -40,7 +40,10 @@ class Expressions(NamedTuple):
 
 
 def write_expressions(graph: Graph, inputs: dict[str, Terms]) -> Expressions:
-    """The expressions also read `frame`, `fps` and `fps_base`."""
+    """The expressions also read `frame`, `fps` and `fps_base`.
+
+    Blender sets each driver up again whenever an object is added, so steps are few. Short names make them fewer.
+    """
     writer = _Writer()
     return Expressions(writer.steps, writer.run(graph, inputs))
 
@@ -66,7 +69,7 @@ class _Writer:
                 called = node.settings["graph"]
                 results[node] = self.run(called, {port.name: operands[port.label] for port in called.ports})
             else:
-                limit = _LONGEST_OPERAND // (2 if uses[node] > 1 else 1)
+                limit = _LONGEST_REPEATED if uses[node] > 1 else _LONGEST_EXPRESSION
                 made = self._spell(node, list(operands.values()))
                 results[node] = {k: tuple(self._shorten(t, limit) for t in parts) for k, parts in made.items()}
         return {label: terms(value) for label, value in graph.outputs.items()}
@@ -74,14 +77,15 @@ class _Writer:
     def _shorten(self, term: str, limit: int) -> str:
         if len(term) <= limit:
             return term
-        name = f"step_{len(self.steps)}"
+        name = next((name for name, known in self.steps.items() if known == term), f"s{len(self.steps)}")
         self.steps[name] = term
         return name
 
     def _filled(self, form: str, *operands: str) -> str:
-        """A form may repeat its operands. Those that would then not fit become steps."""
-        if len(form.format(*operands)) > _LONGEST_EXPRESSION:
-            operands = tuple(self._shorten(operand, len("step_000")) for operand in operands)
+        """The longest operands become steps, until it fits."""
+        while len(form.format(*operands)) > _LONGEST_EXPRESSION:
+            longest = max(operands, key=len)
+            operands = tuple(self._shorten(term, 0) if term == longest else term for term in operands)
         return form.format(*operands)
 
     def _dot(self, a: Terms, b: Terms) -> str:
@@ -122,4 +126,12 @@ class _Writer:
                 form = f"clamp({_FORMS[function]})" if node.settings.get("clamp") else _FORMS[function]
             case _:
                 raise NotImplementedError(f"A driver cannot express {node.op}.")
-        return {0: tuple(self._filled(form, *lane) for lane in lanes)}
+        return {0: tuple(self._filled(_plainest(form, lane), *lane) for lane in lanes)}
+
+
+def _plainest(form: str, operands: Terms) -> str:
+    """Without what a constant operand makes needless."""
+    is_constant = operands[-1].lstrip("-").replace(".", "", 1).isdigit()
+    if form == _FORMS["multiply"] and "1" in operands:
+        return "{1}" if operands[0] == "1" else "{0}"
+    return "({0}/{1})" if form == _FORMS["divide"] and is_constant and float(operands[1]) else form

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from string import ascii_letters
 from typing import Any, NamedTuple
 
 from bpy.types import ID
@@ -21,7 +22,7 @@ class Source(NamedTuple):
 
 _PLAYING = "1*frame"
 _LINEAR = 1
-SCENE_RATE = {"fps": Source(None, "render.fps"), "fps_base": Source(None, "render.fps_base")}
+_SCENE_RATE = {"fps": Source(None, "render.fps"), "fps_base": Source(None, "render.fps_base")}
 
 
 def drive(owner: Any, path: str, expression: str, sources: Mapping[str, Source], index: int = -1) -> None:
@@ -125,10 +126,11 @@ def drive_from_graph(
     data: Any, graph: Graph, inputs: Mapping[str, tuple[Source, ...]], outputs: Mapping[str, str]
 ) -> None:
     """Drives properties of a data-block. `outputs` maps the graph's output labels to their paths."""
-    sources = dict(SCENE_RATE)
+    sources = dict(_SCENE_RATE)
     terms: dict[str, Terms] = {}
+    letters = iter(ascii_letters)
     for name, parts in inputs.items():
-        terms[name] = (name,) if len(parts) == 1 else tuple(f"{name}_{axis}" for axis in "xyz")
+        terms[name] = tuple(next(letters) for _ in parts)
         sources.update(zip(terms[name], parts, strict=True))
     expressions = write_expressions(graph, terms)
     for name, expression in expressions.steps.items():

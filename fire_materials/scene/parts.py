@@ -266,12 +266,11 @@ def delete_object(item: Object) -> None:
     on_success(delete)
 
 
-def carrier_mesh() -> Mesh:
-    """Empty, with one material slot, for an object whose modifier makes the geometry."""
+def carrier_mesh(name: str = "Fire") -> Mesh:
+    """Empty, with one material slot, for an object whose modifier makes the geometry.
 
-    def make(name: str) -> Any:
-        mesh = part(bpy.data.meshes.new(name))
-        mesh.materials.append(None)
-        return mesh
-
-    return shared(bpy.data.meshes, "Fire", "carrier", make)
+    Were it shared, each new user would make Blender run every other's modifier again.
+    """
+    mesh = part(bpy.data.meshes.new(name))
+    mesh.materials.append(None)
+    return mesh

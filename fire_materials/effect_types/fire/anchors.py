@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import bpy
 import numpy as np
 from bpy.types import Object
 from mathutils.bvhtree import BVHTree
@@ -19,8 +18,7 @@ _CANDIDATES, _ANCHORS = 3000, 400
 
 def fit(carrier: Object) -> bool:
     """Gives the carrier a new mesh of anchors, for its targets as they are now. False if they have no faces."""
-    mesh = parts.part(bpy.data.meshes.new(carrier.name))
-    mesh.materials.append(None)
+    mesh = parts.carrier_mesh(carrier.name)
     assign(carrier, "data", mesh)
     places, triangles = _surface(carrier, as_rendered=False)
     a, b, c = places[triangles].transpose(1, 0, 2)

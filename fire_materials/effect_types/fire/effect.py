@@ -1,8 +1,10 @@
 """The fire in a scene."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
+import bpy
 from bpy.types import Object
 
 from ...core import keyframes, targets
@@ -23,7 +25,7 @@ from ...errors import FireMaterialsError
 from ...graph.groups import Graph
 from ...scene import animation, current, notes, parts, settings, states, units
 from ...scene.stamps import Carrier, Field, Record
-from ...scene.transaction import assign
+from ...scene.transaction import assign, on_success
 from . import body, lamps, shader
 from .controls import FireControls
 
@@ -133,8 +135,10 @@ class Fire(FireType):
 
     @classmethod
     def create(cls, values: dict[str, Any], placement: Placement) -> Self:
-        fire = cls(placement.new_object(cls.label, parts.carrier_mesh()))
+        fire = cls(placement.new_object(cls.label, empty := parts.carrier_mesh()))
         values = values | {"spread": fire._attach(placement.target, values["spread"])}
+        if not empty.users:
+            on_success(partial(bpy.data.batch_remove, [empty]))
         fire.equip(values)
         material: Any = fire.material
         material.diffuse_color, material.specular_intensity = BRIGHT_IN_SOLID_VIEW, 0
@@ -184,12 +188,13 @@ class Fire(FireType):
         return spread
 
     def fit_roots(self, source: str) -> None:
-        """Only a fire that is rooted on a target has a mesh of its own, which holds its anchors."""
+        """Only a fire that is rooted on a target has vertices in its mesh. They are its anchors."""
         from . import anchors
 
         fuel = following.of(self.carrier)
         if source != body.ON_TARGET:
-            assign(self.carrier, "data", parts.carrier_mesh())
+            if self.carrier.data.vertices:
+                assign(self.carrier, "data", parts.carrier_mesh())
         elif not fuel:
             raise FireMaterialsError(f"The target of {self.name!r} was deleted.")
         elif not anchors.fit(self.carrier) and not any(item.type in ("CURVE", "CURVES") for item in fuel):

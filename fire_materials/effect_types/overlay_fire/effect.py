@@ -97,8 +97,7 @@ class OverlayFire(TrailingFireType):
 
         burning = sources.among(placement.target)
         name = placement.name or f"{placement.target[0].name} Fire"
-        mesh = parts.part(bpy.data.meshes.new(name))
-        mesh.materials.append(None)
+        mesh = parts.carrier_mesh(name)
         # Fitted where it is sure to be evaluated, then moved to where it shows and hides with its source.
         carrier = placement._replace(name=name, collection=placement.scene.collection).new_object(name, mesh)
         _attach(carrier, burning, values["method"])

@@ -10,7 +10,6 @@ from typing import Any
 from ...graph import geometry as geo
 from ...graph.groups import group
 from ...graph.maths import mix, mix_vector, sin, vector
-from ...graph.sources import render_setting
 from ...graph.values import Float, Geometry, Rotation, Scalar, Vector, native, section
 from . import hull
 
@@ -56,13 +55,12 @@ def _planes(belly: Scalar, taper: Scalar, slack: Scalar, upright: Scalar, facing
 
 @group("Fire Card at Rest")
 def _resting(width: Float, height: Float, wind: Vector, has_core: Scalar) -> Vector:
-    """The core in a viewport, a point for Freestyle, and otherwise the whole flame, for when nothing spreads it."""
+    """The core in a viewport. In a render it is a point, round which Freestyle can draw nothing."""
     point, plane = geo.named_vector(POINT), geo.named_vector(STANCE).z
-    in_viewport = Float(native("GeometryNodeIsViewport"))
-    level = point.y * mix(1.0, _CORE_HEIGHT, in_viewport)
-    narrowing = mix(1.0, (1 - level) * _CORE_WIDTH, in_viewport)
+    level = point.y * _CORE_HEIGHT
+    narrowing = (1 - level) * _CORE_WIDTH
     across = mix_vector((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), plane) * (point.x * width * narrowing)
-    shown = (plane < 1.5) * mix(1 - render_setting("use_freestyle"), has_core, in_viewport)
+    shown = (plane < 1.5) * has_core * Float(native("GeometryNodeIsViewport"))
     return ((wind * (level * level) + vector(z=level)) * height + across) * shown
 
 
