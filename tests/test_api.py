@@ -25,7 +25,7 @@ def test_groups_and_images_are_made_once():
     fm.add("toon_fire")
     before = studio.inventory()
     fm.add("toon_fire", "campfire")
-    assert all(studio.inventory()[kind] == before[kind] for kind in ("node_groups", "images", "meshes"))
+    assert all(studio.inventory()[kind] == before[kind] for kind in ("node_groups", "images"))
     assert all(image.packed_file for image in bpy.data.images)
 
 

@@ -9,10 +9,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import bpy
-from bpy.types import Scene
+from bpy.types import ID, Scene
 
 from ..errors import FireMaterialsError
-from ..scene import animation, current, errands, linking, migrations, settings, stamps, undo_guard, wrapping
+from ..scene import animation, current, errands, linking, looking, migrations, settings, stamps, undo_guard, wrapping
 from ..scene.stamps import Carrier, Stamp
 from ..scene.transaction import on_success
 from . import derived, edits, finding, registry
@@ -60,7 +60,7 @@ def meet_file() -> list[Task]:
     """Takes note of a file that has just been opened, and changes nothing in it."""
     _known.clear()
     _failures.clear()
-    with wrapping.surveyed():
+    with looking.only():
         shown = _shown(current.scene())
         for effect in shown:
             expect(effect)
@@ -73,7 +73,7 @@ def meet_file() -> list[Task]:
 
 def survey(first: Scene) -> list[Task]:
     """Clears up after deleted effects, meets the needs of the others, and lists their derived data."""
-    with wrapping.surveyed():
+    with looking.only():
         shown = _shown(first)
     present = {effect.carrier.session_uid for effect in shown}
     if gone := {number: _known.pop(number) for number in _known.keys() - present}:
@@ -88,24 +88,28 @@ def survey(first: Scene) -> list[Task]:
     return _tasks(shown)
 
 
-def run(tasks: Iterable[Task]) -> tuple[bool, list[Task]]:
-    """Updates those that are behind. Returns whether any was, and those that wait for an errand."""
-    with wrapping.surveyed():
-        behind = [task for task in tasks if _attempt(task, _is_behind)]
+def behind(tasks: Iterable[Task]) -> list[Task]:
+    with looking.only():
+        return [task for task in tasks if _attempt(task, _is_behind)]
+
+
+def renew(tasks: Iterable[Task]) -> list[Task]:
+    """Returns those that wait for an errand."""
     waiting = []
-    for task in behind:
+    for task in tasks:
         try:
             _attempt(task, _renew)
         except errands.Pending:
             waiting.append(task)
-    return len(behind) > len(waiting), waiting
+    return waiting
 
 
 def everything(first: Scene) -> None:
     """`first` is the scene that counts, for an effect that several share."""
     for _ in range(MOST_ROUNDS):
-        if not run(survey(first))[0]:
+        if not (late := behind(survey(first))):
             break
+        renew(late)
 
 
 def _shown(first: Scene) -> dict[EffectType, list[Scene]]:
@@ -117,7 +121,7 @@ def _shown(first: Scene) -> dict[EffectType, list[Scene]]:
     objects = {effect: set(wrapping.Layer(effect.carrier).objects()) for effect in layers}
     for scene in dict.fromkeys((first, *bpy.data.scenes)):
         stamped = finding.stamped_objects(scene)
-        here = {*scene.objects, *stamped} if layers else set()
+        here = {*scene.objects, *stamped} if layers else ()
         carriers = [*(effect.carrier for effect in finding.on_scene_itself(scene)), *stamped]
         in_materials = (effect for effect in layers if not objects[effect].isdisjoint(here))
         for effect in (*filter(None, map(_effect_of, carriers)), *in_materials):
@@ -204,8 +208,7 @@ def _guarded(data: Any, name: str, step: Callable[[], Any], state: Callable[[], 
         return None
 
 
-def inputs_of(tasks: Iterable[Task]) -> Iterator[tuple[int, Task]]:
-    """The `session_uid` of each data-block that a task depends on."""
+def inputs_of(tasks: Iterable[Task]) -> Iterator[tuple[ID, Task]]:
     for task in tasks:
         listed = _attempt(task, lambda task: list(filter(None, task.item.inputs(task.owner)))) or []
-        yield from ((data.session_uid, task) for data in listed)
+        yield from ((data, task) for data in listed)

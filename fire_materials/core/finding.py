@@ -1,6 +1,7 @@
 """Finds the effects of every type on an object or in a scene."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from bpy.types import Material, Object, Scene
 
@@ -38,9 +39,11 @@ def in_scene(scene: Scene) -> Iterator[EffectType]:
 
 def stamped_objects(scene: Scene) -> list[Object]:
     """Also those in the collections that it instances."""
-    found, shown = [], [scene.collection]
+    found: list[Object] = []
+    shown: list[Any] = [None]
     for collection in shown:
-        for item in collection.all_objects:
+        # Listing a collection takes Blender a time that grows with the square of its size. Listing a scene does not.
+        for item in collection.all_objects if collection else scene.objects:
             if stamps.is_stamped(item):
                 found.append(item)
             if (instanced := item.instance_collection) and instanced not in shown:

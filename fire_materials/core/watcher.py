@@ -4,7 +4,7 @@ No look depends on it. Blender's reports of edits only mark work, and a timer do
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from time import monotonic
@@ -13,7 +13,7 @@ from typing import Any
 import bpy
 from bpy.types import Depsgraph, Scene
 
-from ..scene import current, errands, paintings, stamps, transaction, undo_guard, wrapping
+from ..scene import current, errands, looking, paintings, stamps, transaction, undo_guard
 from . import catching_up
 from .catching_up import Task
 
@@ -23,12 +23,17 @@ PAUSE = 0.5
 # Some add-ons keep a modal operator running for good. One that records no undo step is ignored after this long.
 _LONGEST_QUIET_TOOL = 5.0
 _LONGEST_HAND_OVER = 2.0
+_MOST_LISTED = 2_500
+"""With more objects, asking Blender which data-blocks an edit changed would slow every edit."""
 
 
 @dataclass
 class _Watch:
-    readers: dict[int, set[Task]] = field(default_factory=dict)
-    """By a data-block's `session_uid`, the tasks that depend on it."""
+    readers: dict[Any, set[Task]] = field(default_factory=dict)
+    """The tasks that depend on a data-block, by its `session_uid` or, in a large file, by its type."""
+    indexed: set[Task] = field(default_factory=set)
+    answers: looking.Answers = field(default_factory=dict)
+    is_large: bool = False
     suspects: set[Task] = field(default_factory=set)
     waiting: set[Task] = field(default_factory=set)
     """Those whose errands are under way."""
@@ -104,19 +109,24 @@ def _do_what_is_due() -> None:
     if _watch.needs_survey:
         if not has_paused:
             return
-        _watch.needs_survey, _watch.readers = False, {}
+        _watch.needs_survey, _watch.readers, _watch.indexed, _watch.answers = False, {}, set(), {}
         _watch.suspects = set(catching_up.survey(current.scene()))
     is_playing = any(window.screen.is_animation_playing for window in _windows())
     may_be_slow = has_paused and bpy.context.mode in ("OBJECT", "POSE") and not is_playing
     due = {task for task in _watch.suspects if may_be_slow or not task.item.is_slow}
     _watch.suspects -= due
     for _ in range(catching_up.MOST_ROUNDS):
+        with looking.only(_watch.answers):
+            late = catching_up.behind(due)
+            _index(due - _watch.indexed)
         with errands.allowed(not bpy.app.background):
-            has_changed, waiting = catching_up.run(due)
+            waiting = catching_up.renew(late)
         _watch.waiting.update(waiting)
-        _index(due)
-        if not has_changed:
+        if late:
+            _watch.answers.clear()
+        if len(waiting) == len(late):
             break
+        _index(late)
         # Evaluated now, our own changes are not reported as edits, so nothing can loop.
         current.view_layer().update()
         redraw_sidebars()
@@ -129,10 +139,12 @@ def redraw_sidebars() -> None:
             region.tag_redraw()
 
 
-def _index(tasks: Any) -> None:
-    with wrapping.surveyed():
-        for number, task in catching_up.inputs_of(tasks):
-            _watch.readers.setdefault(number, set()).add(task)
+def _index(tasks: Collection[Task]) -> None:
+    _watch.is_large = len(bpy.data.objects) > _MOST_LISTED if not _watch.indexed else _watch.is_large
+    _watch.indexed.update(tasks)
+    with looking.only():
+        for data, task in catching_up.inputs_of(tasks):
+            _watch.readers.setdefault(data.id_type if _watch.is_large else data.session_uid, set()).add(task)
 
 
 @contextmanager
@@ -171,6 +183,8 @@ def _after_edit(scene: Scene, depsgraph: Depsgraph) -> None:
     # Blender says so whenever anything is added, deleted or relinked, and then lists every object as updated.
     if depsgraph.id_type_updated("COLLECTION") or _timing(scene) != _watch.timing:
         _watch.needs_survey, _watch.timing = True, _timing(scene)
+    elif _watch.is_large:
+        _watch.suspects.update(*(tasks for kind, tasks in _watch.readers.items() if depsgraph.id_type_updated(kind)))
     elif _watch.readers:
         for update in depsgraph.updates:
             _watch.suspects.update(_watch.readers.get(update.id.original.session_uid, ()))
@@ -186,7 +200,7 @@ def _before_render(scene: Scene, *_: object) -> None:
     """A window renders in another thread, which must not touch the file. It waits while the timer does the work."""
     if threading.current_thread() is threading.main_thread():
         catch_up(scene)
-    elif _watch.readers or _watch.needs_survey:
+    elif _watch.indexed or _watch.needs_survey:
         render = _watch.render = _WaitingRender(scene)
         if not render.done.wait(_LONGEST_HAND_OVER) and not render.taken.acquire(blocking=False):
             render.done.wait()
@@ -208,7 +222,8 @@ def _after_import(imported: Any, *_: object) -> None:
 
 def _forget(*_: object) -> None:
     """Undo and loading free the data that tasks hold."""
-    _watch.readers, _watch.suspects, _watch.waiting, _watch.needs_survey = {}, set(), set(), False
+    _watch.readers, _watch.answers, _watch.needs_survey = {}, {}, False
+    _watch.indexed, _watch.suspects, _watch.waiting = set(), set(), set()
 
 
 def _before_undo(*_: object) -> None:

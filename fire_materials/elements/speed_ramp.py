@@ -67,8 +67,9 @@ def _update(owner: Any) -> None:
 
 
 def _inputs(owner: Any) -> list[Any]:
+    """A first keyframe makes an action, after which everything is checked."""
     tree = owner.clock_node and owner.clock_node.id_data
-    return [tree, *animation.actions(tree)]
+    return [tree, *actions] if (actions := animation.actions(tree)) else []
 
 
 SPEED = Derived("speed", _inputs, _update, state=_state)

@@ -130,7 +130,8 @@ def outcome(
     An errand starts again if its `version` has changed.
     """
     key = repr((function.__module__, function.__name__, arguments))
-    if not (_may_wait or is_never_here or key in _errands):
+    # The work may render, and a window's own render is about to.
+    if not (_may_wait or is_never_here or key in _errands or bpy.app.is_job_running("RENDER")):
         return function(*arguments)
     wanted = version()
     if key in _errands and _errands[key].version != wanted:

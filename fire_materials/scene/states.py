@@ -18,8 +18,10 @@ from .wrapping import checksums
 _SCALE = ("scale", "delta_scale")
 _TURN = ("rotation_mode", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "delta_rotation_euler")
 _TRANSFORM = (*_SCALE, *_TURN, "location", "delta_location", "matrix_parent_inverse", "parent_type", "parent_bone")
-_ONLY_FOR_THE_EYE = ("name", "active", "select", "show_expanded", "is_active", "use_pin", "show_in_edit", "open_")
-_ONLY_FOR_THE_EYE += ("show_on_cage", "texspace", "use_fake_user", "use_extra_user", "tag", "hide")
+_ONLY_FOR_THE_EYE = (
+    "name", "active", "select", "show_expanded", "is_active", "use_pin", "show_in_edit", "open_",
+    "show_on_cage", "texspace", "use_fake_user", "use_extra_user", "tag", "hide",
+)  # fmt: skip
 
 
 def checksum(value: object) -> str:
@@ -45,6 +47,11 @@ def of_scale(item: Object) -> object:
 def steady_scale(item: Object) -> float:
     """How much it is stretched along its Z, leaving out any scale that is animated."""
     return prod(abs(link.scale.z) for link in _ancestry(item) if not animation.is_animated(link, "scale"))
+
+
+def of_stance(item: Object) -> object:
+    """Its scale and its rotation."""
+    return [_unanimated(link, (*_SCALE, *_TURN)) for link in _ancestry(item)]
 
 
 def of_place(item: Object) -> object:
@@ -171,20 +178,22 @@ def _modifiers(item: Object) -> object:
 
 
 def _objects_in(holder: Any) -> Iterator[Object]:
-    values = [getattr(holder, name) for name in _fields(type(holder), "POINTER")]
-    if isinstance(holder, bpy.types.NodesModifier) and not stamps.is_stamped(holder.node_group or holder.id_data):
+    values = [getattr(holder, name) for name in _fields(holder.bl_rna.identifier, "POINTER")]
+    if (tree := getattr(holder, "node_group", None)) and not stamps.is_stamped(tree):
         values += [slot.read() for slot in modifiers.inputs(holder)]
     return (value for value in values if isinstance(value, Object))
 
 
 @cache
-def _fields(struct: Any, *kinds: str) -> list[str]:
-    fields = (field for field in struct.bl_rna.properties if field.type in kinds and not field.is_readonly)
+def _fields(struct: str, *kinds: str) -> list[str]:
+    fields = (
+        field for field in getattr(bpy.types, struct).bl_rna.properties if field.type in kinds and not field.is_readonly
+    )
     return [field.identifier for field in fields if not field.identifier.startswith(_ONLY_FOR_THE_EYE)]
 
 
 def _settings(owner: Any, *ignored: str) -> object:
-    names = _fields(type(owner), "BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
+    names = _fields(owner.bl_rna.identifier, "BOOLEAN", "INT", "FLOAT", "ENUM", "STRING")
     return _unanimated(owner, [name for name in names if name not in ignored])
 
 

@@ -13,7 +13,8 @@ from ..errors import FireMaterialsError
 from .add_operator import add_button, preset_items
 from .common import EnumItems, offer
 
-_COLUMNS, _MOST_SHOWN = 5, 15
+_COLUMNS, _MOST_SHOWN = 4, 12
+_PICTURE_ROWS = 5.5
 _OWN = "My Presets"
 
 
@@ -67,7 +68,11 @@ def draw_thumbnails(layout: Any, shown: list[Entry], columns: int) -> None:
     grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True)
     for entry in shown:
         cell = grid.column(align=True)
-        cell.template_icon(icon_value=entry.icon if isinstance(entry.icon, int) else 0, scale=4.2)
+        # A picture takes no clicks. Given no height, it lies under the bare button that follows.
+        picture, cover = cell.column(), cell.column()
+        picture.ui_units_y, cover.scale_y = 0.001, _PICTURE_ROWS
+        picture.template_icon(icon_value=entry.icon if isinstance(entry.icon, int) else 0, scale=_PICTURE_ROWS)
+        add_button(cover, entry.kind, text=" ", emboss=False).preset = entry.preset
         add_button(cell, entry.kind, text=entry.label).preset = entry.preset
     for _ in range(columns - len(shown)):
         grid.label()
@@ -79,12 +84,12 @@ class FIRE_MATERIALS_PT_browser(bpy.types.Panel):
     bl_label = "Fire Presets"
     bl_space_type = "VIEW_3D"
     bl_region_type = "HEADER"
-    bl_ui_units_x = 42
+    bl_ui_units_x = 34
 
     def draw(self, context: Context) -> None:
         layout, state = self.layout, context.window_manager.fire_materials  # type: ignore[attr-defined]
         assert layout is not None
-        split = layout.split(factor=0.18)
+        split = layout.split(factor=0.23)
         side, page = split.column(), split.column()
         side.prop(state, "search", text="", icon="VIEWZOOM", placeholder="Search")
         groups = side.column(align=True)

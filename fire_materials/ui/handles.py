@@ -8,14 +8,14 @@ import bpy
 from bpy.types import Context
 from mathutils import Matrix, Vector
 
-from ..core import finding
+from ..core import finding, watcher
 from ..core.abilities import Footing
 from ..core.contract import EffectType
 from ..core.controls import Handle
 from ..scene import animation, current, stamps
 from ..scene.slots import Slot
 
-_COLOR, _WIND_COLOR = (1.0, 0.55, 0.1), (0.45, 0.8, 1.0)
+_COLOR, _WIND_COLOR = (0.3, 0.9, 0.6), (0.45, 0.8, 1.0)
 _ONTO_X = Matrix.Rotation(pi / 2, 4, "Y")
 
 
@@ -31,8 +31,8 @@ class Grip(NamedTuple):
         """An arrow slides along its Z. The wind's ring moves in its XY plane."""
         place, turn, scale = self.footing.matrix.decompose()
         if self.control.handle is Handle.LEAN:
-            return Matrix.Translation(place + Vector((0, 0, self.footing.height * abs(scale.z))))
-        upright = Matrix.LocRotScale(place, turn, None)
+            return Matrix.Translation(place + Vector((0, 0, self.footing.height * abs(scale.z))))  # type: ignore[arg-type]
+        upright = Matrix.LocRotScale(place, turn, None)  # type: ignore[arg-type]
         return upright if self.control.handle is Handle.UP else upright @ _ONTO_X
 
     @property
@@ -83,6 +83,7 @@ def _read(handle: Handle) -> Any:
 def _write(handle: Handle, offset: Any) -> None:
     if grip := _active_grips().get(handle):
         grip.write(offset)
+        watcher.redraw_sidebars()
 
 
 class FIRE_MATERIALS_GGT_handles(bpy.types.GizmoGroup):

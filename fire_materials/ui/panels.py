@@ -25,7 +25,6 @@ class Sidebar(bpy.types.Panel):
 
 class FIRE_MATERIALS_PT_add(Sidebar):
     bl_label = "Add"
-    bl_options = {"HIDE_HEADER"}
 
     def draw(self, context: Context) -> None:
         layout: Any = self.layout

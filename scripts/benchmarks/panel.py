@@ -42,17 +42,21 @@ class _Layout:
     operator_menu_enum = operator
 
     def panel(self, idname, default_closed=False):
-        is_open = not default_closed or (self.unfolded and not idname.startswith("fire_materials_add"))
+        is_open = not default_closed or self.unfolded
         return self, self if is_open else None
 
     def _nest(self, *_, **__):
         return self
 
-    row = column = split = grid_flow = label = prop = menu = template_icon = template_color_ramp = _nest
+    row = column = split = grid_flow = label = prop = menu = popover = template_icon = template_color_ramp = _nest
 
 
 def _redraw(unfolded: bool) -> float:
-    panels = [item for item in registration.CLASSES if getattr(item, "bl_space_type", "") == "VIEW_3D"]
+    panels = [
+        item
+        for item in registration.CLASSES
+        if getattr(item, "bl_region_type", "") == "UI" and item.bl_space_type == "VIEW_3D"
+    ]
     panels = [panel for panel in panels if unfolded or "DEFAULT_CLOSED" not in getattr(panel, "bl_options", ())]
     holders = [type("Holder", (), {"layout": _Layout(unfolded)}) for _ in panels]
     start = time.process_time()

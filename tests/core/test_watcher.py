@@ -35,7 +35,9 @@ def widen(item, factor=2):
         vertex.co.x *= factor
 
 
-def test_quick_work_is_done_at_once_and_slow_work_when_editing_pauses():
+@pytest.mark.parametrize("is_large", [False, True])
+def test_quick_work_is_done_at_once_and_slow_work_when_editing_pauses(is_large, monkeypatch):
+    monkeypatch.setattr(watcher, "_MOST_LISTED", 0 if is_large else 99)
     ground = studio.plane(4)
     flame, _ = fm.add("flame", detail="auto"), fm.add("puddle", target=ground)
     watching.pause()

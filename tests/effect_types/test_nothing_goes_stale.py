@@ -72,6 +72,16 @@ def test_a_stack_follows_its_painted_image_and_a_bake_its_layers():
     assert studio.difference(painted, yard.picture()) < 1e-6 < studio.difference(painted, whole)
 
 
+def test_a_render_first_bakes_again_although_baking_renders():
+    yard.build()
+    baked = fm.add("layered_planes", target="Crate", bake="slices", resolution="256")
+    before = yard.picture()
+    user_edits.rewire_material()
+    caught_up = yard.picture()
+    baked.refresh()
+    assert studio.difference(caught_up, yard.picture()) < 1e-6 < studio.difference(caught_up, before)
+
+
 def test_a_shell_is_fitted_again_to_new_topology():
     yard.build()
     fire = yard.add("overlay_fire")

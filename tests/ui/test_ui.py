@@ -104,7 +104,7 @@ def test_the_browser_finds_presets_by_any_words(addon):
     state = bpy.context.window_manager.fire_materials
     state.search = " CANDLE  toon"
     page = recording_layout.draw(browser.FIRE_MATERIALS_PT_browser)
-    assert next(iter(page.buttons)) == "Toon Candle" and "Real Candle" not in page.buttons
+    assert next(filter(str.strip, page.buttons)) == "Toon Candle" and "Real Candle" not in page.buttons
     page.click("Toon Candle")
     assert [(effect.type, effect.preset) for effect in fm.effects()] == [("toon_fire", "candle")]
     state.search = "zebra"

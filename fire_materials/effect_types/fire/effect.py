@@ -57,11 +57,11 @@ def _fuel_state(fire: "Fire") -> object:
 
 
 ROOTS = Derived(
-    "roots", lambda fire: [fire.carrier, *states.shaped_by(_fuel(fire))],
+    "roots", lambda fire: states.shaped_by([*_fuel(fire), fire.carrier]) if _fuel(fire) else (),
     lambda fire: fire.fit_roots(fire.stored.source), state=_fuel_state, is_slow=True, is_made_on_adding=True,
 )  # fmt: skip
 _PACE = Derived(
-    "pace", lambda fire: [fire.material, *animation.actions(getattr(fire.material, "node_tree", None))],
+    "pace", lambda fire: animation.actions(getattr(fire.material, "node_tree", None)),
     lambda fire: fire.keep_pace(), state=lambda fire: fire.animated_sizes() or None,
 )  # fmt: skip
 

@@ -26,7 +26,7 @@ class FlameEffect(StandingFireEffect["Flame"]):
 
 
 _FAR_COLORS = Derived(
-    "far colours", lambda flame: [flame.material], lambda flame: flame.remake_far_material(),
+    "far colours", lambda flame: [flame.material] * flame.build.by_distance, lambda flame: flame.remake_far_material(),
     is_stale=lambda flame: flame.far_is_stale(),
 )  # fmt: skip
 

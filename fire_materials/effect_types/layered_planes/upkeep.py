@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 
 def _inputs(effect: "LayeredPlanes") -> list[Any]:
-    return [effect.carrier, effect.stack.record.image, *states.shaped_by(sources.recall(effect.carrier))]
+    carrier = None if effect.stack.base is Base.PLANE else effect.carrier
+    return [carrier, effect.stack.record.image, *states.shaped_by(sources.recall(effect.carrier))]
 
 
 def _state(effect: "LayeredPlanes") -> object:

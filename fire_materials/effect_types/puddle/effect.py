@@ -167,7 +167,9 @@ class Puddle(SurfaceType):
 
     def state(self) -> object:
         objects = self.objects
-        grounds = zip(states.of_shapes(objects), map(states.of_place, objects), strict=True)
+        # A lone ground carries its probe and its canvas along.
+        places = map(states.of_place if len(objects) > 1 else states.of_stance, objects)
+        grounds = zip(states.of_shapes(objects), places, strict=True)
         return super().state(), sorted(map(repr, grounds))
 
     @property

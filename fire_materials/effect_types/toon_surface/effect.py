@@ -37,7 +37,7 @@ class ToonSurfaceEffect(SurfaceEffect["ToonSurface"]):
 
 
 _LIGHTS = Derived(
-    "lights", lambda _: lamps.watched(), lambda toon: toon.read_lights(), state=lambda _: lamps.state(),
+    "lights", lambda _: lamps.watched(), lambda toon: toon.read_lights(), state=lambda _: lamps.state(current.scene()),
     is_stale=lambda toon: toon.has_stale_lights(), is_slow=True, is_made_on_adding=True,
 )  # fmt: skip
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import bpy
-from bpy.types import Object
+from bpy.types import Object, Scene
 from mathutils import Vector as Point
 
 from ...core import registry
@@ -15,7 +15,7 @@ from ...core.placement import renders
 from ...elements import following
 from ...elements.fires.fire_type import FireType
 from ...elements.modifiers import EffectModifier
-from ...scene import current, drivers, stamps, states
+from ...scene import current, drivers, looking, stamps, states
 
 MOST_LIGHTS = 12
 MOST_WATCHED = 48
@@ -126,6 +126,7 @@ def _shows(collection: Any, item: Object) -> bool:
     return any(renders(holder, collection) for holder in item.users_collection)
 
 
+@looking.once
 def census() -> str:
     """Changes when a light or a fire comes, goes or is duplicated."""
     lights = [light for light in islice(bpy.data.lights, MOST_WATCHED) if light.users]
@@ -138,7 +139,8 @@ def _copies(light: Any) -> int:
     return next((data for data in followed if isinstance(data, bpy.types.Material)), light).users
 
 
-def _sources() -> list[Object]:
+@looking.once
+def _sources(scene: Scene) -> list[Object]:
     """The scene's lamps, its fires that have a light, and its instances of collections that hold either."""
 
     def shines(item: Object) -> bool:
@@ -148,16 +150,16 @@ def _sources() -> list[Object]:
         return item.type == "LIGHT" or (instanced is not None and is_lit(instanced))
 
     is_lit = cache(lambda collection: any(map(shines, collection.all_objects)))
-    return list(filter(shines, current.scene().objects))
+    return list(filter(shines, scene.objects))
 
 
 def watched() -> list[Any]:
-    return [current.scene().world, *_sources()]
+    return [current.scene().world, *_sources(current.scene())]
 
 
-def state() -> object:
+def state(scene: Scene) -> object:
     """What decides the list. Where lamps stand and how strong they are counts only when there are too many."""
-    sources = list(filter(is_rendered, _sources()))
+    sources = list(filter(is_rendered, _sources(scene)))
 
     def described(item: Any) -> object:
         light = item.data if item.type == "LIGHT" else None

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ...graph import geometry as geo
 from ...graph.groups import Graph, Port, group
-from ...graph.maths import length, remap, sqrt, vector
+from ...graph.maths import length, maximum, remap, sqrt, vector
 from ...graph.values import Float, Geometry, Material, Matrix, Object, Rotation, Triple, Vector, native, section
 from .. import embers
 from ..clock import ELAPSED, TIME_CONTROLS, Clock
@@ -25,6 +25,7 @@ _LIGHT_HEIGHT = 0.45
 _SCATTERED_LAYERS = 250
 _FADE_START = 0.6
 _GLINT = hidden("glint_object", Object)
+_INKED = hidden("freestyle")
 
 
 class Build(NamedTuple):
@@ -49,12 +50,12 @@ def graph(build: Build) -> Graph:
     ports = [Port("geometry", "Geometry", Geometry), hidden("light_object", Object), hidden("slack")]
     ports += CardControls.ports(HULL, OUTLINE, EXTRAS)
     if build == Build():
-        return Graph("Fire Body", "The mesh that a flame is drawn on, and its light", [*ports, _GLINT], _single)
+        return Graph("Fire Body", "The mesh that a flame is drawn on, and its light", [*ports, _GLINT, _INKED], _single)
     ports += [hidden(name) for name in (*TIME_CONTROLS, "amount", "frame_rate", "crisp_smoke", "far_distance")]
     ports += [hidden(name, Material) for name in ("ember_material", "smoke_material", "far_material")]
     ports += CardControls.ports(SCATTER) if build.is_scattered else []
     # Saved modifiers hold their values by position, so new inputs come last.
-    ports += [hidden("variation"), _GLINT, hidden(ELAPSED.name)]
+    ports += [hidden("variation"), _GLINT, hidden(ELAPSED.name), _INKED]
     name = "Scattered Fire Body" if build.is_scattered else "Fire Body with Extras"
     return Graph(name, "Flames with their lights, embers and smoke", ports, lambda inputs: _full(inputs, build))
 
@@ -73,9 +74,9 @@ def _standing(inputs: dict[str, Any], *, as_instances: bool = False) -> Standing
         blown = c.wind + c.trail
         rotation, wind = hull.stance(c.upright, blown)
         shape = (vector(c.width, z=c.height), c.belly, c.taper, inputs["slack"])
-        flame = card.mesh(
-            *shape, c.upright, c.facing, blown, card.UNTURNED if as_instances else rotation, wind, 0.0, 1.0
-        )
+        is_spread = maximum(1 - inputs[_INKED.name], Float(native("GeometryNodeIsViewport")))
+        turn = card.UNTURNED if as_instances else rotation
+        flame = card.mesh(*shape, c.upright, c.facing, blown, turn, wind, 0.0, is_spread)
     with section("Light"):
         lamps = (geo.object_info(inputs[name], as_instance=True) for name in ("light_object", "glint_object"))
         light = geo.join(*(lamp.output(Geometry, "Geometry") for lamp in lamps))

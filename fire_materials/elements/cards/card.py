@@ -54,14 +54,14 @@ def _planes(belly: Scalar, taper: Scalar, slack: Scalar, upright: Scalar, facing
 
 
 @group("Fire Card at Rest")
-def _resting(width: Float, height: Float, wind: Vector, has_core: Scalar) -> Vector:
-    """The core in a viewport. In a render it is a point, round which Freestyle can draw nothing."""
+def _resting(width: Float, height: Float, wind: Vector, is_spread: Scalar) -> Vector:
+    """The core in a viewport. In a render the whole flame, for when Cycles cannot displace it."""
     point, plane = geo.named_vector(POINT), geo.named_vector(STANCE).z
-    level = point.y * _CORE_HEIGHT
-    narrowing = (1 - level) * _CORE_WIDTH
+    in_viewport = Float(native("GeometryNodeIsViewport"))
+    level = point.y * mix(1.0, _CORE_HEIGHT, in_viewport)
+    narrowing = mix(1.0, (1 - level) * _CORE_WIDTH, in_viewport)
     across = mix_vector((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), plane) * (point.x * width * narrowing)
-    shown = (plane < 1.5) * has_core * Float(native("GeometryNodeIsViewport"))
-    return ((wind * (level * level) + vector(z=level)) * height + across) * shown
+    return ((wind * (level * level) + vector(z=level)) * height + across) * ((plane < 1.5) * is_spread)
 
 
 @group("Fire Bounds")
@@ -78,9 +78,12 @@ def _bounds(belly: Scalar, lean: Vector) -> Geometry:
 @group("Fire Card Mesh")
 def mesh(
     size: Vector, belly: Scalar, taper: Scalar, slack: Scalar, upright: Scalar, facing: Scalar, wind: Vector,
-    turn: Rotation, local_wind: Vector, lift: Scalar, has_core: Scalar,
+    turn: Rotation, local_wind: Vector, lift: Scalar, is_spread: Scalar,
 ) -> Geometry:  # fmt: skip
-    """Of this width (X) and height (Z). `turn` and `local_wind` are its `hull.stance`."""
+    """Of this width (X) and height (Z). `turn` and `local_wind` are its `hull.stance`.
+
+    Unless it `is_spread` it rests in a point, which takes no clicks and gets no lines from Freestyle.
+    """
     width, height = size.x, size.z
     with section("What the material needs to know"):
         planes = _planes(belly, taper, slack, upright, facing)
@@ -88,7 +91,7 @@ def mesh(
         told |= {SIDE: geo.rotate(vector(width), turn), RISE: geo.rotate(vector(z=height), turn)}
         for name, value in told.items():
             planes = geo.store(planes, name, value)
-    planes = geo.store(planes, REST, geo.rotate(_resting(width, height, local_wind, has_core), turn))
+    planes = geo.store(planes, REST, geo.rotate(_resting(width, height, local_wind, is_spread), turn))
     planes = geo.set_position(planes, geo.named_vector(REST))
     with section("Bounds"):
         lifted = geo.rotate(vector(z=height * lift), turn)

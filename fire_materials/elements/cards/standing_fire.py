@@ -10,12 +10,13 @@ from bpy.types import Material, Object
 from ... import compat
 from ...core.abilities import AddButton, Whereabouts
 from ...core.controls import Control, Controls
+from ...core.derived import Derived
 from ...core.placement import OBJECT_ARGUMENTS, Placement
 from ...core.portable import Card
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
 from ...scene import parts, states
-from ...scene.slots import Slot
+from ...scene.slots import Slot, change
 from ...scene.stamps import Field, Record
 from ...scene.transaction import assign
 from .. import embers, following
@@ -44,6 +45,17 @@ def fit_body(modifier: EffectModifier, build: body.Build) -> None:
         CardGroup(modifier.group).update(build=[build.embers, build.smoke, build.by_distance], spread=build.spread)
 
 
+def _is_freestyle_on() -> bool:
+    return any(scene.render.use_freestyle for scene in bpy.data.scenes)
+
+
+# A driver would run every card's modifier again whenever an object is added.
+_FREESTYLE = Derived(
+    "freestyle", lambda _: (), lambda fire: fire.follow_freestyle(), state=lambda _: _is_freestyle_on() or None,
+    is_made_on_adding=True,
+)  # fmt: skip
+
+
 class StandingFireEffect(SeparableFire[F], TrailingFire[F]):
     pass
 
@@ -65,6 +77,7 @@ class StandingFire(TrailingFireType):
     handle = StandingFireEffect
     arguments = (*OBJECT_ARGUMENTS, "target")
     export_form = Card
+    derived: ClassVar[tuple[Derived, ...]] = (*TrailingFireType.derived, _FREESTYLE)
     form = "sheet"
     crisp_smoke: ClassVar[bool] = False
     carving_images: ClassVar[tuple[str, ...]]
@@ -171,12 +184,17 @@ class StandingFire(TrailingFireType):
         fit_body(modifier, build)
         modifier.set("glint_object", glint)
         modifier.set("slack", self.slack(options))
+        self.follow_freestyle()
         if build != body.Build():
             modifier.follow({n: material.source(n) for n in body.FOLLOWED})
             modifier.set("ember_material", embers.material() if build.embers else None)
             modifier.set("smoke_material", smoke.material() if build.smoke else None)
             modifier.set("crisp_smoke", float(self.crisp_smoke))
             modifier.set("far_material", None)
+
+    def follow_freestyle(self) -> None:
+        if slot := EffectModifier(self.carrier).slot("freestyle"):
+            change(slot, float(_is_freestyle_on()))
 
     def shows(self, control: Control[Any]) -> bool:
         if control.section == "Scatter":

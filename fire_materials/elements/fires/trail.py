@@ -93,7 +93,7 @@ def _update(fire: Any) -> None:
 
 def _inputs(fire: Any) -> list[Any]:
     movers = states.moved_by(fire.tracked)
-    return [fire.carrier, *movers, *animation.actions(*movers)]
+    return [fire.carrier, *movers, *animation.actions(*movers)] if states.of_motion(fire.tracked) else []
 
 
 TRAIL = Derived("trail", _inputs, _update, state=_state, is_slow=True)

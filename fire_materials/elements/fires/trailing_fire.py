@@ -2,18 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from bpy.types import Object
 
 from ...core.controls import Control
+from ...core.derived import Derived
 from . import trail
 from .fire_type import FireType
 from .trail import Trailing
 
 
 class TrailingFireType(FireType):
-    derived = (*FireType.derived, trail.TRAIL)
+    derived: ClassVar[tuple[Derived, ...]] = (*FireType.derived, trail.TRAIL)
 
     @property
     @abstractmethod

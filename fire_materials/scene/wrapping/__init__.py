@@ -24,6 +24,6 @@ targets' own slots, and the original comes back when the copy has no more layers
 
 from .channels import ports
 from .kinds import LayerKind
-from .layer import Layer, NoSurfaceError, layer_groups, layers_on, mend, surveyed
+from .layer import Layer, NoSurfaceError, layer_groups, layers_on, mend
 
-__all__ = ["Layer", "LayerKind", "NoSurfaceError", "layer_groups", "layers_on", "mend", "ports", "surveyed"]
+__all__ = ["Layer", "LayerKind", "NoSurfaceError", "layer_groups", "layers_on", "mend", "ports"]

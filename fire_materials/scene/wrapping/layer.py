@@ -1,9 +1,7 @@
 """One layer: a node group that holds the controls, and the materials that it wraps."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import bpy
@@ -13,7 +11,7 @@ from ... import compat
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph, label_of
 from ...graph.to_nodes import TreeWriter, declare_interface
-from .. import linking, notes, parts
+from .. import linking, looking, notes, parts
 from ..transaction import assign, on_failure, on_success
 from . import copies, outputs, stack, taps
 from .channels import CHANNELS
@@ -55,31 +53,24 @@ def mend() -> None:
         copies.settle()
 
 
-class _Survey:
-    @cached_property
-    def materials(self) -> dict[NodeTree, list[Material]]:
-        found = defaultdict(list)
-        for material in bpy.data.materials:
-            for tree in stack.layers_of(material).values():
-                found[tree].append(material)
-        return found
-
-    @cached_property
-    def shown(self) -> list[tuple[Object, list[Material | None]]]:
-        return [(item, [slot.material for slot in slots_of(item)]) for item in bpy.data.objects]
+@looking.once
+def _materials_by_layer() -> dict[NodeTree, list[Material]]:
+    found = defaultdict(list)
+    for material in bpy.data.materials:
+        for tree in stack.layers_of(material).values():
+            found[tree].append(material)
+    return found
 
 
-_surveys: list[_Survey] = []
+@looking.once
+def _objects_with_slots() -> list[tuple[Object, list[Material | None]]]:
+    return [(item, [slot.material for slot in slots]) for item in bpy.data.objects if (slots := slots_of(item))]
 
 
-@contextmanager
-def surveyed() -> Iterator[None]:
-    """For a block that changes nothing. However often it asks a layer for its objects, the file is searched once."""
-    _surveys.append(_Survey())
-    try:
-        yield
-    finally:
-        _surveys.pop()
+@looking.once
+def _objects_showing(tree: NodeTree) -> list[Object]:
+    materials = set(_materials_by_layer().get(tree, ()))
+    return [item for item, shown in _objects_with_slots() if not materials.isdisjoint(shown)]
 
 
 class Layer:
@@ -120,12 +111,10 @@ class Layer:
         return next((node for node in groups if parts.Part(node.node_tree).part), None)
 
     def materials(self) -> list[Material]:
-        return list((_surveys[-1] if _surveys else _Survey()).materials.get(self.tree, ()))
+        return list(_materials_by_layer().get(self.tree, ()))
 
     def objects(self) -> list[Object]:
-        survey = _surveys[-1] if _surveys else _Survey()
-        materials = set(survey.materials.get(self.tree, ()))
-        return [item for item, shown in survey.shown if not materials.isdisjoint(shown)]
+        return list(_objects_showing(self.tree))
 
     def wrap(self, objects: Iterable[Object], blank: Callable[[], Any] = copies.plain_surface) -> None:
         """Wraps all the objects' materials.
