@@ -88,7 +88,7 @@ class Errand:
 
     def _close_input(self) -> None:
         with suppress(OSError):
-            self._process.stdin.close()  # type: ignore[union-attr]
+            self._process.stdin.close()
 
     def _listen(self) -> None:
         assert self._process.stdout is not None
@@ -211,7 +211,7 @@ def main(arguments: list[str]) -> int:
 def _in_its_file(call: _Call, path: Path) -> Any:
     bpy.ops.wm.open_mainfile(filepath=str(path), load_ui=False)
     for name, pixels in call.strokes.items():
-        if (image := bpy.data.images.get(name)) and len(image.pixels) == len(pixels):  # type: ignore[arg-type]
+        if (image := bpy.data.images.get(name)) and len(image.pixels) == len(pixels):
             image.pixels.foreach_set(pixels)
     with current.as_scene(bpy.data.scenes.get(call.scene) or current.scene()):
         current.scene().frame_set(call.frame)

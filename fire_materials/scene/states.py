@@ -94,7 +94,7 @@ def of_image(image: Image) -> object:
         image.pixels.foreach_get(pixels)
         return crc32(pixels)
     if image.packed_file:
-        return crc32(image.packed_file.data), image.colorspace_settings.name  # type: ignore[arg-type]
+        return crc32(image.packed_file.data), image.colorspace_settings.name
     path = Path(bpy.path.abspath(image.filepath, library=image.library))
     return path.name, path.is_file() and path.stat().st_size, image.colorspace_settings.name, image.generated_type
 

@@ -87,7 +87,7 @@ class FIRE_MATERIALS_PT_browser(bpy.types.Panel):
     bl_ui_units_x = 34
 
     def draw(self, context: Context) -> None:
-        layout, state = self.layout, context.window_manager.fire_materials  # type: ignore[attr-defined]
+        layout, state = self.layout, context.window_manager.fire_materials
         assert layout is not None
         split = layout.split(factor=0.23)
         side, page = split.column(), split.column()

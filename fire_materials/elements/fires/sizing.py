@@ -17,7 +17,7 @@ _WIDEST, _TALLEST = 1.25, 1.5
 
 
 def _corners(items: Sequence[Object]) -> list[Vector]:
-    return [item.matrix_world @ Vector(corner) for item in items[:_MOST_MEASURED] for corner in item.bound_box]  # type: ignore[attr-defined]
+    return [item.matrix_world @ Vector(corner) for item in items[:_MOST_MEASURED] for corner in item.bound_box]
 
 
 def _sides(item: Object) -> list[float]:
