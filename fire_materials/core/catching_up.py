@@ -15,7 +15,7 @@ from ..errors import FireMaterialsError
 from ..scene import animation, current, errands, linking, looking, migrations, settings, stamps, undo_guard, wrapping
 from ..scene.stamps import Carrier, Stamp
 from ..scene.transaction import on_success
-from . import derived, edits, finding, registry
+from . import derived, edits, finding, pictures, registry
 from .contract import EffectType
 from .derived import Derived, Owner, SceneNeed
 
@@ -73,11 +73,15 @@ def meet_file() -> list[Task]:
 
 def survey(first: Scene) -> list[Task]:
     """Clears up after deleted effects, meets the needs of the others, and lists their derived data."""
+    if linking.is_own(first):
+        _guarded(first, "adopting", partial(_meet, pictures.main_type().dropped(), first))
     with looking.only():
         shown = _shown(first)
     present = {effect.carrier.session_uid for effect in shown}
     if gone := {number: _known.pop(number) for number in _known.keys() - present}:
         _guarded(first, "clearing", partial(_change, first, partial(_clear_away, gone)))
+    if shown and wrapping.broken_materials():
+        _guarded(first, "mending", partial(_change, first, wrapping.mend))
     needs: dict[tuple[SceneNeed, Scene], None] = {}
     for effect, scenes in shown.items():
         expect(effect)

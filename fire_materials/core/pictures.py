@@ -3,10 +3,11 @@
 from abc import abstractmethod
 from typing import Any, TypeGuard
 
-from bpy.types import Node, Scene, Strip
+from bpy.types import Node, Strip
 
 from . import registry
 from .contract import EffectType
+from .derived import SceneNeed
 
 
 class PictureType(EffectType):
@@ -33,13 +34,8 @@ class PictureType(EffectType):
 
     @classmethod
     @abstractmethod
-    def dropped_in(cls, scene: Scene) -> Node | None:
-        """A node of this type that came from the Asset Browser, and is not the scene's effect yet."""
-
-    @classmethod
-    @abstractmethod
-    def adopt(cls, node: Node) -> None:
-        """Makes such a node the scene's effect."""
+    def dropped(cls) -> SceneNeed:
+        """Makes a node of this type that came from the Asset Browser the scene's effect, unless it has one."""
 
 
 def is_picture_type(kind: type[Any]) -> TypeGuard[type[PictureType]]:

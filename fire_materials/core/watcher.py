@@ -218,6 +218,8 @@ def _after_import(imported: Any, *_: object) -> None:
     if any(item.id and stamps.is_stamped(item.id) for item in imported.import_items) and not transaction.is_open():
         with _working():
             catching_up.survey(current.scene())
+        # A dropped node group gets its node afterwards.
+        _watch.needs_survey = True
 
 
 def _forget(*_: object) -> None:

@@ -4,12 +4,11 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
-from bpy.types import Context, Scene
+from bpy.types import Context
 
 from .. import api, compat
 from ..core import pictures
 from ..core.effect import Effect
-from ..scene import current
 from .add_operator import preset_items
 from .common import Browsing, EnumItems, OnEffect, Operator, aimed, button, effect_of, offer
 
@@ -79,22 +78,3 @@ def draw_reveal_buttons(layout: Any, burn: Effect[Any]) -> None:
     button(row, "reveal_movie", burn, icon="FILE_MOVIE")
     if len(bpy.data.scenes) > 1 and burn["strip"] is None:
         aimed(row.operator_menu_enum("fire_materials.reveal_scene", "scene", icon="SCENE_DATA"), burn)
-
-
-def dropped_burn(scene: Scene) -> Any:
-    return pictures.main_type().dropped_in(scene)
-
-
-class FIRE_MATERIALS_OT_adopt_burn(Operator):
-    """Make the burn that you dropped into the compositor this scene's burn"""
-
-    bl_idname = "fire_materials.adopt_burn"
-    bl_label = "Use Dropped Burn"
-    bl_options = {"UNDO", "INTERNAL"}
-
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        return dropped_burn(current.scene()) is not None
-
-    def run(self, context: Context) -> None:
-        pictures.main_type().adopt(dropped_burn(current.scene()))

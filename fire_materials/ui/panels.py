@@ -10,7 +10,7 @@ from ..core.effect import Effect, handle_on
 from ..scene import current, stamps
 from . import browser
 from .add_operator import add_button
-from .burn_operators import active_strip, draw_reveal_buttons, dropped_burn
+from .burn_operators import active_strip, draw_reveal_buttons
 from .common import about, current_effects, is_on_objects, title
 from .effect_layout import draw_effect
 from .effect_operators import view_shading
@@ -110,9 +110,6 @@ class FIRE_MATERIALS_PT_compositor(Sidebar):
     def draw(self, context: Context) -> None:
         if burns := [burn for burn in _burns(current.scene()) if burn.built.node]:
             draw_effects(self.layout, burns)
-        elif dropped_burn(current.scene()):
-            layout: Any = self.layout
-            layout.operator("fire_materials.adopt_burn")
         else:
             browser.draw_thumbnails(self.layout, browser.entries(pictures.main_type()), 2)
 

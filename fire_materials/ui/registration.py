@@ -41,7 +41,6 @@ CLASSES: tuple[Any, ...] = (
     burn_operators.FIRE_MATERIALS_OT_reveal_scene,
     batch_operators.FIRE_MATERIALS_OT_write_recipe,
     batch_operators.FIRE_MATERIALS_OT_build_library,
-    burn_operators.FIRE_MATERIALS_OT_adopt_burn,
     effect_menus.FIRE_MATERIALS_OT_select,
     effect_menus.FIRE_MATERIALS_MT_presets,
     effect_menus.FIRE_MATERIALS_MT_choices,

@@ -52,7 +52,6 @@ def test_a_dropped_asset_renders_and_has_its_panel(kind, tmp_path, addon):
         tree.links.new(output.inputs[0].links[0].from_socket, node.inputs[0])
         tree.links.new(node.outputs[0], output.inputs[0])
         scene.render.compositor_device = "CPU"
-        addon.adopt_burn()
     assert studio.difference(studio.render(size=24, transparent=False), before) > 0.005
     [effect] = [effect for effect in fm.effects() if effect.type == kind]
     assert effect.preset == preset

@@ -10,7 +10,7 @@ import watching
 import yard
 
 import fire_materials as fm
-from fire_materials.scene import compositor
+from fire_materials.scene import compositor, wrapping
 
 CASES = [
     ("toon_surface", {"eevee_light": "listed"}, "add_lamp"),
@@ -189,3 +189,14 @@ def test_haze_and_glow_work_on_a_fires_own_view_layer(step, is_moved_first):
     assert np.abs(on - yard.picture(size=64)).max() > 0.01
     flame.remove()
     assert yard.state() == before
+
+
+@pytest.mark.parametrize("kind", ["overlay_fire", "puddle"])
+def test_a_material_whose_layer_group_was_deleted_is_mended(kind):
+    yard.build()
+    yard.add(kind)
+    watching.pause()
+    bpy.data.batch_remove(wrapping.layer_groups())
+    assert wrapping.broken_materials()
+    watching.pause()
+    assert not wrapping.broken_materials()

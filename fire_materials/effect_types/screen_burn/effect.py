@@ -17,7 +17,7 @@ from ...core.placement import Placement
 from ...core.portable import ScreenFilter
 from ...elements.speed_ramp import SPEED
 from ...errors import FireMaterialsError, brief
-from ...scene import animation, compositor, current, footage, notes, parts, stamps
+from ...scene import animation, compositor, current, footage, notes, parts
 from ...scene.slots import RampSlot, Slot, socket_slot
 from ...scene.stamps import Carrier, Field, Record, Stamp
 from ...scene.transaction import assign, copied, on_success
@@ -131,14 +131,8 @@ class ScreenBurn(PictureType):
         return [strip for strip, item in hosts.modifiers(self._scene()) if item.node_group == self.carrier]
 
     @classmethod
-    def dropped_in(cls, scene: Scene) -> Node | None:
-        nodes = getattr(compat.compositor_tree(scene), "nodes", ())
-        groups = (node for node in nodes if node.type == "GROUP" and not stamps.is_stamped(node))
-        return next((node for node in groups if Carrier(node.node_tree).type == cls.type), None)
-
-    @classmethod
-    def adopt(cls, node: Node) -> None:
-        compositor.StepNode(node).step = hosts.STEP
+    def dropped(cls) -> hosts.Dropped:
+        return hosts.Dropped(cls.type)
 
     def leaves_holes(self) -> bool:
         return self["transparent"] or self["background"][3] < 1

@@ -1,5 +1,6 @@
 """The two places where a burn's group can sit: a scene's compositor, and a sequencer strip."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
@@ -7,12 +8,30 @@ from bpy.types import NodeTree, Scene, Strip
 
 from ... import compat
 from ...errors import FireMaterialsError, unknown
-from ...scene import compositor
+from ...scene import compositor, stamps
 from ...scene.transaction import assign, on_failure
 from .controls import SceneName
 
 STEP = "burn"
 _REVEAL = "Reveal Input"
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A burn that was dragged into the compositor, and is not the scene's burn yet."""
+
+    type: str
+
+    def is_unmet(self, scene: Scene) -> bool:
+        return self._node(scene) is not None and compositor.find(scene, STEP) is None
+
+    def meet(self, scene: Scene) -> None:
+        compositor.StepNode(self._node(scene)).step = STEP
+
+    def _node(self, scene: Scene) -> Any:
+        nodes = getattr(compat.compositor_tree(scene), "nodes", ())
+        groups = (node for node in nodes if node.type == "GROUP" and not stamps.is_stamped(node))
+        return next((node for node in groups if stamps.Carrier(node.node_tree).type == self.type), None)
 
 
 def modifiers(scene: Scene) -> list[tuple[Any, Any]]:

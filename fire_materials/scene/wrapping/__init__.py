@@ -24,6 +24,6 @@ targets' own slots, and the original comes back when the copy has no more layers
 
 from .channels import ports
 from .kinds import LayerKind
-from .layer import Layer, NoSurfaceError, layer_groups, layers_on, mend
+from .layer import Layer, NoSurfaceError, broken_materials, layer_groups, layers_on, mend
 
-__all__ = ["Layer", "LayerKind", "NoSurfaceError", "layer_groups", "layers_on", "mend", "ports"]
+__all__ = ["Layer", "LayerKind", "NoSurfaceError", "broken_materials", "layer_groups", "layers_on", "mend", "ports"]

@@ -44,9 +44,13 @@ def layer_groups(kind: LayerKind | None = None) -> list[NodeTree]:
     return [tree for tree, name in found if name is not None and (kind is None or name == kind.name)]
 
 
+def broken_materials() -> list[Material]:
+    return [material for material in bpy.data.materials if linking.is_own(material) and stack.is_broken(material)]
+
+
 def mend() -> None:
     """Frees the materials of layers whose node group the user has deleted."""
-    broken = [material for material in bpy.data.materials if linking.is_own(material) and stack.is_broken(material)]
+    broken = broken_materials()
     for material in broken:
         stack.restack(material, stack.layers_of(material))
     if broken:
