@@ -128,7 +128,9 @@ def remove(scene: Scene, step: str) -> None:
         tree.nodes.remove(node)
         for source, muted in feeds:
             for reader in readers:
-                tree.links.new(source, reader).is_muted = muted
+                # Blender 4.5 links nothing to a node whose group was deleted.
+                if link := tree.links.new(source, reader):
+                    link.is_muted = muted
     for helper in helpers(scene, step):
         if not any(socket.is_linked for socket in helper.outputs):
             tree.nodes.remove(helper)

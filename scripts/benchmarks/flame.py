@@ -32,17 +32,29 @@ def _on_the_ports_quad(place) -> None:
     ports.add_card(fm.material("flame"), place, WIDTH, HEIGHT)
 
 
+def _on_a_real_card(material):
+    """A trimmed card that a constraint turns: the best that a drawing of any design could do."""
+
+    def add(place) -> None:
+        ports.add_card(material(), place, WIDTH, HEIGHT, ports.TRIMMED).visible_shadow = False
+
+    return add
+
+
 CONTENDERS = {
     "port": _port(ports.flame_material, "noise"),
     "port with images": _port(ports.flame_material, "image"),
     "port in a constant colour": _port(ports.flame_material, "constant"),
     "our card in a constant colour": _constant_colour,
     "our look on the port's quad": _on_the_ports_quad,
+    "our look on a real card": _on_a_real_card(lambda: fm.material("flame")),
+    "its texture reads alone on a real card": _on_a_real_card(ports.reads_only_material),
     "hero": _ours("flame", detail="hero"),
     "standard": _ours("flame"),
     "background": _ours("flame", detail="background"),
     "toon port": _port(ports.toon_material, "noise"),
     "toon fire": _ours("toon_fire"),
+    "its look on a real card": _on_a_real_card(lambda: fm.material("toon_fire")),
 }
 
 

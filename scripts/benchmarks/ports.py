@@ -11,6 +11,11 @@ from fire_materials import compat
 from fire_materials.scene import parts
 from fire_materials.textures import noise
 
+_SQUARE = ((0, 0), (1, 0), (1, 1), (0, 1))
+_HALF_WIDTHS = {0: 0.16, 0.06: 0.3, 0.16: 0.44, 0.3: 0.5, 0.5: 0.43, 0.75: 0.28, 1: 0.04}
+TRIMMED = [(0.5 + side * half, v) for side in (1, -1) for v, half in list(_HALF_WIDTHS.items())[::side]]
+"""A flame's outline."""
+
 
 class Tree:
     def __init__(self, source: str) -> None:
@@ -75,11 +80,10 @@ def toon_material(source: str):
     return tree.finish(color, 1, tree.math("GREATER_THAN", heat, 0.015))
 
 
-def add_card(material, location, width: float = 0.7, height: float = 1.25):
+def add_card(material, location, width: float = 0.7, height: float = 1.25, outline=_SQUARE):
     mesh = bpy.data.meshes.new("Port")
-    half = width / 2
-    mesh.from_pydata([(-half, 0, 0), (half, 0, 0), (half, 0, height), (-half, 0, height)], [], [(0, 1, 2, 3)])
-    mesh.uv_layers.new().data.foreach_set("uv", [0, 0, 1, 0, 1, 1, 0, 1])
+    mesh.from_pydata([((u - 0.5) * width, 0, v * height) for u, v in outline], [], [range(len(outline))])
+    mesh.uv_layers.new().data.foreach_set("uv", np.ravel(outline))
     mesh.materials.append(material)
     card = bpy.data.objects.new("Port", mesh)
     card.location = location
@@ -100,3 +104,12 @@ def flame_material(source: str):
     heat = tree.smoothstep(0.45, 0.7, mask)
     color = tree.mix(heat, (0.9, 0.08, 0, 1), (1, 0.7, 0.2, 1))
     return tree.finish(color, tree.math("MULTIPLY_ADD", heat, 1.6, 0.7), tree.smoothstep(0.35, 0.47, mask))
+
+
+def reads_only_material():
+    """The least that a live flame can do: three noises, its shape from a lookup texture, and a ramp."""
+    tree = Tree("image")
+    value = tree.node("TexImage", tree.uv, image=_image("Port Mask", _teardrop)).outputs[0]
+    for speed in (0.7, 1.2, 1.6):
+        value = tree.math("MULTIPLY_ADD", tree.scrolled_noise((0, -speed, 0), 1), 0.2, value)
+    return parts.unlit(tree.finish(tree.node("ValToRGB", value).outputs[0], 1, value))

@@ -1,6 +1,7 @@
 """Fits a preset's fire to the objects that it is placed on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from statistics import median
 from typing import Any
 
@@ -9,7 +10,7 @@ from mathutils import Vector
 
 from ...core.controls import Controls
 from ...core.targets import WITH_GEOMETRY
-from ...scene import current
+from ...scene import aside, current
 
 _MOST_MEASURED = 50
 # A flame's width over that of the top that it stands on, and its height over the longest side of what burns.
@@ -24,6 +25,17 @@ def _sides(item: Object) -> list[float]:
     return [max(axis) - min(axis) for axis in zip(*_corners([item]), strict=True)]
 
 
+@contextmanager
+def _as_they_stand(items: list[Object]) -> Iterator[list[Object]]:
+    """Blender keeps no place or size for an object that is hidden."""
+    current.view_layer().update()
+    if all(item.visible_get(view_layer=current.view_layer()) for item in items):
+        yield items
+    else:
+        with aside.evaluated(items) as depsgraph:
+            yield [item.evaluated_get(depsgraph) for item in items]
+
+
 def top_of(items: Sequence[Object]) -> Vector:
     """The middle of the top of their bounds."""
     x, y, z = zip(*_corners(items), strict=True)
@@ -35,11 +47,11 @@ def shrunk(controls: type[Controls], values: Mapping[str, Any], target: Sequence
     solids = [item for item in target if item.type in WITH_GEOMETRY][:_MOST_MEASURED]
     if not solids or values.get("spread") == "skin":
         return {}
-    current.view_layer().update()
-    if values.get("spread") == "tops":
-        factor = median(sorted(item.dimensions)[1] for item in solids) * _WIDEST / values["width"]  # type: ignore[call-overload]
-    else:
-        factor = max(max(_sides(item)) for item in solids) * _TALLEST / values["height"]
+    with _as_they_stand(solids) as shown:
+        if values.get("spread") == "tops":
+            factor = median(sorted(item.dimensions)[1] for item in shown) * _WIDEST / values["width"]  # type: ignore[call-overload]
+        else:
+            factor = max(max(_sides(item)) for item in shown) * _TALLEST / values["height"]
     if not 0 < factor < 1:
         return {}
     lengths = {

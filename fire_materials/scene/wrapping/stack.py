@@ -8,6 +8,7 @@ from bpy.types import Material, NodeTree
 from ... import compat
 from ...graph.groups import label_of
 from .. import animation
+from ..stamps import Stamp
 from ..transaction import on_failure
 from . import checksums, held_values, kinds, outputs
 from .channels import CHANNELS, Reading
@@ -42,7 +43,9 @@ def is_broken(material: Material) -> bool:
 
 
 def _deleted_layers(tree: NodeTree) -> list[Any]:
-    return [node for node in compat.nodes_of(tree) if node.type == "GROUP" and node.node_tree is None and is_ours(node)]
+    """Our other groups in a material, such as a card's billboard, have a role."""
+    empty = (node for node in compat.nodes_of(tree) if node.type == "GROUP" and node.node_tree is None)
+    return [node for node in empty if is_ours(node) and not Stamp(node).role]
 
 
 def restack(material: Material, layers: Layers) -> None:
