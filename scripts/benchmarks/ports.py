@@ -112,4 +112,4 @@ def reads_only_material():
     value = tree.node("TexImage", tree.uv, image=_image("Port Mask", _teardrop)).outputs[0]
     for speed in (0.7, 1.2, 1.6):
         value = tree.math("MULTIPLY_ADD", tree.scrolled_noise((0, -speed, 0), 1), 0.2, value)
-    return parts.unlit(tree.finish(tree.node("ValToRGB", value).outputs[0], 1, value))
+    return parts.unlit(tree.finish(tree.node("ValToRGB", value).outputs[0], 1, tree.smoothstep(0.28, 0.42, value)))
