@@ -17,6 +17,7 @@ from .. import compat, documents
 from ..core import finding, keyframes, registry
 from ..core.abilities import Whereabouts
 from ..core.contract import EffectType
+from ..core.controls import Objects
 from ..errors import FireMaterialsError
 from ..scene import current, migrations, notes
 from ..scene.slots import plain
@@ -100,6 +101,8 @@ class _Capture:
                 continue
             if isinstance(value, bpy.types.ID | Path):
                 table[name] = self._reference(value)
+            elif isinstance(effect.controls.declared[name], Objects):
+                table |= {name: [item.name for item in value]} if value else {}
             elif (
                 (value := effect.controls.declared[name].parse(value)) != stock[name]
                 or name in ("seed", *fitted)

@@ -290,6 +290,21 @@ class Folder(Control[None]):
         return Path(stored)
 
 
+class Objects(Control[None]):
+    """Objects and collections, or their names. Those are looked up when the effect is built or changed."""
+
+    kind, is_option = "objects", True
+
+    def __init__(self, tooltip: str, section: str, **more: Any) -> None:
+        super().__init__((), tooltip, section, scope=Scope.OWN, is_of_scene=True, **more)
+
+    def parse(self, value: Any, folder: Path | None = None) -> tuple[Any, ...]:
+        given = value if isinstance(value, list | tuple) else () if value is None or value == "" else [value]
+        if not all(issubclass(type(item), str | bpy.types.Object | bpy.types.Collection) for item in given):
+            raise self.refuse(value, "objects or collections, or their names")
+        return tuple(given)
+
+
 class Text(Control[graph.String]):
     """The name of something in the scene."""
 

@@ -15,7 +15,9 @@ from ..scene import parts
 from .cards.hull import PHASE_ATTRIBUTE
 from .clock import Clock, Timing
 
-_TINT, _CYCLES, _HEAD = "fire_tint", "fire_cycles", "fire_head"
+_TINT, _CYCLES = "fire_tint", "fire_cycles"
+HEAD, LIVED = "fire_head", "fire_lived"
+"""On each ember: from its emitter to it, and the seconds since it left that at a speed of 1."""
 _MOST_EMBERS = 20_000
 _RISES_A_SECOND = 0.55
 # The share of an ember's life that one frame sees.
@@ -68,7 +70,8 @@ def _embers(
         cycles = geo.named_vector(_CYCLES)
         age, turn = cycles.x, vector(cycles.y, cycles.z) * tau
         head, tail = (_path(at, turn, luck, reach, wind, up) * sqrt(amount) for at in (age, age - _EXPOSURE))
-        points, head = geo.store(points, _HEAD, head), geo.named_vector(_HEAD)
+        points, head = geo.store(points, HEAD, head), geo.named_vector(HEAD)
+        points = geo.store(points, LIVED, age / rates.x)
         points, streak = geo.set_position(points, head + geo.position()), head - tail
     tint, shape = _spark(age, luck, start, length(streak), reach.z, size, color, amount)
     spark = geo.set_material(Geometry(native("GeometryNodeMeshUVSphere", {"Segments": 4, "Rings": 3})), material)

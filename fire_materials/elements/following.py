@@ -87,7 +87,7 @@ def _joined(steps: Sequence[Callable[[], Geometry]], *, with_own: bool = False) 
 def _bone(armature: Object, middle: Triple) -> Geometry:
     """A point on a bone. Drivers give its middle, in the armature's space."""
     placement = geo.object_info(armature, relative=True).output(Matrix, "Transform")
-    point = geo.point(Vector(native("FunctionNodeTransformPoint", {0: middle, 1: placement})))
+    point = geo.point(geo.transform_point(middle, placement))
     return geo.store(point, BONE_ATTRIBUTE, geo.index() + 1)
 
 

@@ -38,7 +38,7 @@ def own_object() -> Node:
 
 
 def world_to_object() -> Matrix:
-    return Matrix(native("FunctionNodeInvertMatrix", {0: own_object().output(Matrix, "Transform")}))
+    return inverted(own_object().output(Matrix, "Transform"))
 
 
 def transform_direction(direction: Triple, matrix: Matrix) -> Vector:
@@ -195,3 +195,20 @@ def mean(geometry: Geometry, value: Vector) -> Vector:
 
 def face_area() -> Float:
     return Float(native("GeometryNodeInputMeshFaceArea"))
+
+
+def transform_point(place: Triple, matrix: Matrix) -> Vector:
+    return Vector(native("FunctionNodeTransformPoint", {0: place, 1: matrix}))
+
+
+def inverted(matrix: Matrix) -> Matrix:
+    return Matrix(native("FunctionNodeInvertMatrix", {0: matrix}))
+
+
+def points(amount: Float, place: Vector) -> Geometry:
+    return Geometry(native("GeometryNodePoints", {"Count": amount, "Position": place}))
+
+
+def geometry_of(source: Object) -> Geometry:
+    """In its own space."""
+    return object_info(source).output(Geometry, "Geometry")

@@ -31,7 +31,7 @@ def add(item: Object, name: str, tree: NodeTree) -> NodesModifier | None:
     modifier: Any = item.modifiers.new(name, "NODES")
     if modifier is not None:
         modifier.node_group = tree
-        on_failure(lambda: _delete(modifier))
+        on_failure(lambda: delete(modifier))
         if modifier.name != name:
             # One that is being removed may still have the name.
             on_success(lambda: _rename(modifier, name))
@@ -57,7 +57,7 @@ def remove(modifier: NodesModifier) -> None:
         if isinstance(slot.read(), ID):
             change(slot, None)
     set_group(modifier, None)
-    on_success(lambda: _delete(modifier))
+    on_success(lambda: delete(modifier))
 
 
 def _rename(modifier: NodesModifier, name: str) -> None:
@@ -65,7 +65,8 @@ def _rename(modifier: NodesModifier, name: str) -> None:
         modifier.name = name
 
 
-def _delete(modifier: NodesModifier) -> None:
+def delete(modifier: Any) -> None:
+    """It cannot be undone."""
     # Blender 5.2 goes on counting a removed modifier as a user of its inputs.
     for slot in inputs(modifier):
         if isinstance(slot.read(), ID):
@@ -74,7 +75,7 @@ def _delete(modifier: NodesModifier) -> None:
 
 
 def inputs(modifier: NodesModifier) -> Iterator[InputSlot]:
-    items: Any = modifier.node_group.interface.items_tree if modifier.node_group else ()
+    items: Any = modifier.node_group.interface.items_tree if getattr(modifier, "node_group", None) else ()
     for item in items:
         if item.item_type == "SOCKET" and item.in_out == "INPUT" and hasattr(item, "default_value"):
             yield InputSlot(modifier, item.identifier)

@@ -9,7 +9,7 @@ from typing import Any
 from zlib import crc32
 
 import bpy
-from bpy.types import ID, FCurve, Image, Mesh, Object
+from bpy.types import ID, FCurve, Image, Mesh, Object, Scene
 
 from . import animation, fingerprints, modifiers, stamps
 from .slots import plain
@@ -85,6 +85,60 @@ def of_motion(items: Iterable[Object]) -> object:
         )
         for item in movers
     ]
+
+
+def is_simulated(items: Iterable[Object]) -> bool:
+    """Whether a rigid body moves any of them."""
+    return any(item.rigid_body and item.rigid_body.type == "ACTIVE" for item in moved_by(items))
+
+
+def is_simulation_baked(scene: Scene) -> bool:
+    return bool(scene.rigidbody_world and scene.rigidbody_world.point_cache.is_baked)
+
+
+def in_simulation(scene: Scene) -> list[Object]:
+    """Its rigid bodies, their constraints and its force fields."""
+    return [
+        item
+        for item in scene.objects
+        if item.rigid_body or item.rigid_body_constraint or (item.field and item.field.type != "NONE")
+    ]
+
+
+def of_simulation(scene: Scene) -> object:
+    """All that decides how its rigid bodies move."""
+    world, members = scene.rigidbody_world, in_simulation(scene)
+    if world is None:
+        return None
+    physics = [part for item in members for part in (item.rigid_body, item.rigid_body_constraint, item.field) if part]
+    span = world.point_cache.frame_start, world.point_cache.frame_end, is_simulation_baked(scene)
+    forces = scene.use_gravity, scene.gravity[:], _settings(world), list(map(_settings, physics))
+    return span, forces, of_shapes(members), of_motion(members)
+
+
+def of_deformation(items: Iterable[Object]) -> object:
+    """All that changes their shape over time, but for a rig's pose. None if nothing does."""
+    found = []
+    for item in items:
+        keys = getattr(item.data, "shape_keys", None)
+        keyed = [of_curve(curve) for curve in animation.all_curves(item) if curve.data_path.startswith("modifiers")]
+        playing = [modifier.type for modifier in item.modifiers if _plays_by_itself(modifier)]
+        found += [*keyed, *playing, *([_timeline(keys)] if is_animated(keys) else [])]
+    return found or None
+
+
+def _plays_by_itself(modifier: Any) -> bool:
+    """A simulation counts once it is baked, since until then stepping through it would write to its cache."""
+    if modifier.type == "NODES":
+        return not stamps.is_stamped(modifier.node_group or {}) and _reads_time(modifier.node_group)  # type: ignore[arg-type]
+    if modifier.type in ("CLOTH", "SOFT_BODY"):
+        return modifier.point_cache.is_baked
+    return modifier.type in ("WAVE", "MESH_CACHE", "MESH_SEQUENCE_CACHE")
+
+
+def _reads_time(tree: Any) -> bool:
+    nodes = tree.nodes if tree else ()
+    return any(n.type == "INPUT_SCENE_TIME" or (n.type == "GROUP" and _reads_time(n.node_tree)) for n in nodes)
 
 
 def of_image(image: Image) -> object:

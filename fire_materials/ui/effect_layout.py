@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..core import catching_up
-from ..core.controls import MAIN, Choice, Control, Folder, Picture, Ramp
+from ..core.controls import MAIN, Choice, Control, Folder, Objects, Picture, Ramp
 from ..core.effect import Action, Effect
 from ..graph.groups import label_of
 from .common import CONTROL, button, is_on_objects
@@ -94,6 +94,11 @@ def _draw_option(layout: Any, effect: Effect[Any], control: Control[Any]) -> Non
             operator("set_option", text="", icon="X").value = ""
     elif isinstance(control, Folder):
         operator("open_image", text=value.name if value else "Open Folder", icon="FILE_FOLDER")
+        if value:
+            operator("set_option", text="", icon="X").value = ""
+    elif isinstance(control, Objects):
+        names = f"{value[0].name} +{len(value) - 1}" if len(value) > 1 else value[0].name if value else "None"
+        operator("pick_objects", text=names, icon="OBJECT_DATA", translate=False)
         if value:
             operator("set_option", text="", icon="X").value = ""
     elif isinstance(control, Choice):

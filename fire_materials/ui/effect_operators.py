@@ -9,7 +9,9 @@ from bpy.types import Context, Event
 from ..core import finding
 from ..core.checks import Check
 from ..core.effect import handle_on
+from ..core.targets import WITH_GEOMETRY
 from ..errors import FireMaterialsError, unknown
+from ..scene import stamps
 from ..scene.colors import KELVIN_RANGE
 from ..scene.transaction import atomic
 from .common import Browsing, EnumItems, OnEffect, Operator, effect_of, held_effect, offer
@@ -130,6 +132,39 @@ class FIRE_MATERIALS_OT_pick_image(_OnControl, Patient):
 
     def run(self, context: Context) -> list[str]:
         return self.set_control(context, next((i for i in bpy.data.images if i.name_full == self.image), None))
+
+
+def _pickable(context: Context) -> dict[str, tuple[str, str, list[Any]]]:
+    """By identifier: a label, an icon, and what it stands for."""
+    solids = [item for item in context.scene.objects if item.type in WITH_GEOMETRY and not stamps.is_stamped(item)]
+    found = {"selected": ("Selected Objects", "RESTRICT_SELECT_OFF", [item for item in solids if item.select_get()])}
+    for icon, listed in (("OUTLINER_COLLECTION", context.scene.collection.children_recursive), ("OBJECT_DATA", solids)):
+        found |= {f"{icon} {item.name_full}": (item.name_full, icon, [item]) for item in listed}
+    return {key: entry for key, entry in found.items() if entry[2]}
+
+
+def _objects(operator: Any, context: Context) -> EnumItems:
+    entries = enumerate(_pickable(context).items())
+    return offer("objects", [(key, label, "", icon, number) for number, (key, (label, icon, _)) in entries])
+
+
+class FIRE_MATERIALS_OT_pick_objects(_OnControl, Operator):
+    """Add an object or a collection to the list"""
+
+    bl_idname = "fire_materials.pick_objects"
+    bl_label = "Pick Objects"
+    bl_options = {"UNDO", "INTERNAL"}
+    bl_property = "picked"
+
+    picked: EnumProperty(name="Objects", items=_objects)
+
+    def invoke(self, context: Context, event: Event) -> Any:
+        context.window_manager.invoke_search_popup(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> list[str]:
+        _, _, picked = _pickable(context)[self.picked]
+        return self.set_control(context, [*held_effect(self, context)[self.control], *picked])
 
 
 class FIRE_MATERIALS_OT_open_image(Browsing, _OnControl, Patient):

@@ -29,6 +29,7 @@ CLASSES: tuple[Any, ...] = (
     effect_operators.FIRE_MATERIALS_OT_set_option,
     effect_operators.FIRE_MATERIALS_OT_fill_ramp,
     effect_operators.FIRE_MATERIALS_OT_pick_image,
+    effect_operators.FIRE_MATERIALS_OT_pick_objects,
     effect_operators.FIRE_MATERIALS_OT_open_image,
     effect_operators.FIRE_MATERIALS_OT_act,
     effect_operators.FIRE_MATERIALS_OT_fix,

@@ -1,6 +1,6 @@
 """Chooses the places on a target where tongues may stand. They are the vertices of the fire's own mesh."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
@@ -8,7 +8,7 @@ from mathutils.bvhtree import BVHTree
 from mathutils.interpolate import poly_3d_calc
 
 from ...elements import following
-from ...scene import aside, parts
+from ...scene import aside, modifiers, parts
 from ...scene.transaction import assign, copied, scratch
 from ...textures.noise import uniform
 from . import roots
@@ -16,28 +16,54 @@ from . import roots
 _CANDIDATES, _ANCHORS = 3000, 400
 
 
+class Anchors(NamedTuple):
+    corners: Any
+    """Three vertex numbers for each."""
+    blend: Any
+    """Their weights."""
+
+    def places(self, vertices: Any) -> Any:
+        return (vertices[self.corners] * self.blend[..., None]).sum(axis=1)
+
+
+def choose(places: Any, triangles: Any) -> tuple[Anchors, float] | None:
+    """Anchors on a mesh, and its area. None if it has none."""
+    a, b, c = places[triangles].transpose(1, 0, 2)
+    areas = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
+    if not areas.sum() > 0:
+        return None
+    luck = uniform(1, 3 * _CANDIDATES).reshape(3, -1)
+    corners = triangles[np.minimum(np.searchsorted(np.cumsum(areas), luck[0] * areas.sum()), len(areas) - 1)]
+    root = np.sqrt(luck[1])
+    blend = np.stack([1 - root, root * (1 - luck[2]), root * luck[2]], axis=1)
+    chosen = _spread_out(Anchors(corners, blend).places(places))
+    return Anchors(corners[chosen], blend[chosen]), areas.sum()
+
+
+def held_by(mesh: Any, vertex_count: int) -> Anchors | None:
+    """Those that `fit` has put in a carrier's mesh, if they suit a joined mesh with so many vertices."""
+    if roots.FITTED not in mesh.attributes or mesh.attributes[roots.FITTED].data[0].vector.y + _ANCHORS != vertex_count:
+        return None
+    corners, blend = (triples(mesh.attributes[name].data, "vector") for name in (roots.CORNERS, roots.BLEND))
+    return Anchors(corners.astype(int), blend)
+
+
 def fit(carrier: Object) -> bool:
     """Gives the carrier a new mesh of anchors, for its targets as they are now. False if they have no faces."""
     mesh = parts.carrier_mesh(carrier.name)
     assign(carrier, "data", mesh)
     places, triangles = _surface(carrier, as_rendered=False)
-    a, b, c = places[triangles].transpose(1, 0, 2)
-    areas = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
-    if not areas.sum() > 0:
+    if (chosen := choose(places, triangles)) is None:
         return False
-    luck = uniform(1, 3 * _CANDIDATES).reshape(3, -1)
-    corners = triangles[np.minimum(np.searchsorted(np.cumsum(areas), luck[0] * areas.sum()), len(areas) - 1)]
-    root = np.sqrt(luck[1])
-    blend = np.stack([1 - root, root * (1 - luck[2]), root * luck[2]], axis=1)
-    spots = (places[corners] * blend[..., None]).sum(axis=1)
-    chosen = _spread_out(spots)
-    in_viewport = in_renders = corners[chosen], blend[chosen], len(places)
+    anchors, area = chosen
+    spots = anchors.places(places)
+    in_viewport = in_renders = *anchors, len(places)
     if any(map(_render_changes, following.of(carrier))):
-        in_renders = _nearest_on(*_surface(carrier, as_rendered=True), spots[chosen]) or in_viewport
+        in_renders = _nearest_on(*_surface(carrier, as_rendered=True), spots) or in_viewport
     mesh.vertices.add(_ANCHORS)
-    mesh.vertices.foreach_set("co", spots[chosen].astype("f").ravel())
+    mesh.vertices.foreach_set("co", spots.astype("f").ravel())
     for ending, (corners, blend, count) in (("", in_viewport), (roots.IN_RENDERS, in_renders)):
-        fitted = np.tile((areas.sum(), count, _ANCHORS), (_ANCHORS, 1))
+        fitted = np.tile((area, count, _ANCHORS), (_ANCHORS, 1))
         for name, values in ((roots.CORNERS, corners), (roots.BLEND, blend), (roots.FITTED, fitted)):
             attribute: Any = mesh.attributes.new(name + ending, "FLOAT_VECTOR", "POINT")
             attribute.data.foreach_set("vector", values.astype("f").ravel())
@@ -55,23 +81,29 @@ def _render_changes(item: Object) -> list[tuple[Any, str, Any]]:
     return [(owner, name, value) for owner, name, value in changes if getattr(owner, name) != value]
 
 
-def _surface(carrier: Object, *, as_rendered: bool) -> tuple[Any, Any]:
-    """The vertices and triangles that the first modifier joins.
+def probe(carrier: Object) -> Object:
+    """A copy that shows what the first modifier joins, even if the fire is hidden. For use in a `scratch`."""
+    copy = copied(carrier)
+    for modifier in list(copy.modifiers)[1:]:
+        modifiers.delete(modifier)
+    copy.animation_data_clear()
+    copy.hide_viewport, copy.modifiers[0].show_viewport = False, True
+    return copy
 
-    A copy in a scene of its own is evaluated even if the fire is hidden, and without the user's other objects.
-    """
+
+def surface_of(mesh: Any) -> tuple[Any, Any]:
+    """Its vertices and triangles."""
+    return triples(mesh.vertices, "co"), triples(mesh.loop_triangles, "vertices", "i")
+
+
+def _surface(carrier: Object, *, as_rendered: bool) -> tuple[Any, Any]:
     with scratch():
-        probe = copied(carrier)
-        for modifier in list(probe.modifiers)[1:]:
-            probe.modifiers.remove(modifier)
-        probe.animation_data_clear()
-        probe.hide_viewport, probe.modifiers[0].show_viewport = False, True
+        joined = probe(carrier)
         for item in following.of(carrier) if as_rendered else ():
             for change in _render_changes(item):
                 assign(*change)
-        with aside.evaluated([probe]) as depsgraph:
-            shown: Any = probe.evaluated_get(depsgraph).data
-            return _values(shown.vertices, "co", "f"), _values(shown.loop_triangles, "vertices", "i")
+        with aside.evaluated([joined]) as depsgraph:
+            return surface_of(joined.evaluated_get(depsgraph).data)
 
 
 def _nearest_on(places: Any, triangles: Any, spots: Any) -> tuple[Any, Any, int] | None:
@@ -85,7 +117,7 @@ def _nearest_on(places: Any, triangles: Any, spots: Any) -> tuple[Any, Any, int]
     return corners, np.array(blend), len(places)
 
 
-def _values(items: Any, name: str, kind: str) -> Any:
+def triples(items: Any, name: str, kind: str = "f") -> Any:
     values = np.empty(len(items) * 3, kind)
     items.foreach_get(name, values)
     return values.reshape(-1, 3)

@@ -3,26 +3,30 @@
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from ...elements import embers
 from ...elements.cards import hull, scatter, smoke
 from ...elements.clock import ELAPSED, TIME_CONTROLS, Clock
 from ...elements.fires.controls import EXTRAS, HULL, SCATTER
 from ...elements.modifiers import hidden
 from ...graph import geometry as geo
 from ...graph.groups import Graph, Port, group, label_of
-from ...graph.maths import length, maximum, minimum, mix, remap, sqrt, vector
+from ...graph.maths import length, maximum, mix, normalize, remap, sqrt, vector
 from ...graph.values import Float, Geometry, Material, Object, Rotation, String, Vector, native, section
-from . import character, lamps, roots, sheets
-from .controls import FireControls
+from . import character, course, deflection, flames, lamps, roots, sheets, sparks
+from .controls import AFTERGLOW, FireControls
 
 FOLLOWED = (
     *TIME_CONTROLS, "amount", "height", "width", "turbulence", "variation", "pace_height", "pace_width", ELAPSED.name,
+    AFTERGLOW.name,
 )  # fmt: skip
 """Controls of the material that the modifier reads through drivers."""
-BEDS = ("disc", "ring", "rectangle")
+HELD = ("path", "obstacle_holder")
+"""Its inputs that are hidden objects of its own."""
+BEDS = ("disc", "ring", "rectangle", roots.BALL, roots.NOZZLE)
 ON_TARGET = "target"
 VARIANTS = 4
 """The different fires that a crowd is made of."""
+MOST_APART = 64
+"""Up to so many fires of a crowd each have their own tail, and meet obstacles."""
 # In flame heights from the camera: auto detail is hero this near, and background this far.
 _NEAR, _FAR = 1.5, 14.0
 
@@ -35,6 +39,7 @@ class Build(NamedTuple):
     """Where on the target a crowd's fires stand."""
     embers: bool = False
     smoke: bool = False
+    shape: course.Shape = course.Shape()
 
     @property
     def layers(self) -> int:
@@ -45,6 +50,7 @@ class Build(NamedTuple):
 def _ports() -> list[Port]:
     ports = [Port("geometry", "Geometry", Geometry), hidden("light_object", Object), hidden("glint_object", Object)]
     ports += [hidden(name, Material) for name in ("ember_material", "smoke_material")]
+    ports += [hidden(name, Object) for name in HELD]
     return [*ports, *map(hidden, (*FOLLOWED, "frame_rate", "metre")), *FireControls.ports(HULL, EXTRAS, SCATTER)]
 
 
@@ -67,7 +73,7 @@ def _level(detail: str, nearness: Float) -> sheets.Level:
 
 def _roots(source: str, target: Geometry, c: FireControls, unrest: Float) -> Geometry:
     # A small bed feeds one smooth flame.
-    tongues = c.tongues if source == "ring" else c.tongues * (unrest * 0.85 + 0.15)
+    tongues = c.tongues if source in ("ring", roots.BALL, roots.NOZZLE) else c.tongues * (unrest * 0.85 + 0.15)
     if source in BEDS:
         return roots.on_bed(c.width, c.depth, c.height, tongues, c.seed, bed=source)
     # The anchors outlast a target that is deleted, or that has no faces yet.
@@ -77,29 +83,38 @@ def _roots(source: str, target: Geometry, c: FireControls, unrest: Float) -> Geo
 
 
 @cache
-def _one_fire(detail: str, source: str) -> Graph:
+def _one_fire(detail: str, source: str, shape: course.Shape, *, at_each_place: bool = False) -> Graph:
     """Its Flames and its Roots, upright and in the object's units."""
 
     def body(inputs: dict[str, Any]) -> dict[str, Geometry]:
         c, upright = FireControls(inputs), inputs["upright"]
         with section("Roots"):
-            clock, size = Clock.of(c, inputs["frame_rate"]), character.of(c, inputs["metre"])
+            clock, size = Clock.of(c, inputs["frame_rate"]), character.of(c, inputs["metre"], is_jet=shape.is_jet)
             rooted = _roots(source, inputs["geometry"], c, size.unrest)
-            points = roots.as_tongues(rooted, upright, c.height, c.amount, c.seed)
-            whereabouts = geo.own_object().output(Vector, "Location") * (c.variation / c.height)
+            points = roots.as_tongues(rooted, upright, c.height, 1.0 if shape.is_jet else c.amount, c.seed)
+            points = roots.repeated(points, inputs["places"], upright, c.height) if at_each_place else points
             seen = geo.switch(geo.count(inputs["places"]) > 0, rooted, inputs["places"])
             level = _level(detail, _nearness(seen, c.height))
-        flames = sheets.flames(points, c, clock, size, upright, c.wind, level, whereabouts)
-        return {"Flames": flames, "Roots": geo.set_position(points, geo.position() * c.height)}
+        with section("Surroundings"):
+            to_world = course.to_world(upright, c.height)
+            up = normalize(geo.transform_direction((0.0, 0.0, 1.0), geo.inverted(to_world)))
+            # On the move, its place would rush it through the eddies.
+            where = geo.own_object().output(Vector, "Location") * (c.variation * (not shape.is_moving) / c.height)
+            route, obstacles = (geo.geometry_of(inputs[name]) for name in HELD)
+            around = course.Surroundings(upright, to_world, up, c.wind, where, route, obstacles, inputs["frame_rate"])
+        made = flames.flames(points, c, clock, size, level, around, shape)
+        scaled = [geo.set_position(geometry, geo.position() * c.height) for geometry in (made, points)]
+        return dict(zip(("Flames", "Roots"), scaled, strict=True))
 
-    numbers = (*FOLLOWED, "frame_rate", "metre", "depth", "tongues", "tearing", "gather", "blue_root")
+    shaping = ("depth", "tongues", "tearing", "gather", "blue_root", "flare", "lift", "diamonds", "trail_length")
     kinds = {"geometry": Geometry, "places": Geometry, "upright": Rotation, "wind": Vector, "vertex_group": String}
-    ports = [Port(name, label_of(name), kind) for name, kind in (kinds | dict.fromkeys(numbers, Float)).items()]
+    kinds |= dict.fromkeys((*FOLLOWED, "frame_rate", "metre", *shaping, "inherit"), Float)
+    ports = [Port(name, label_of(name), kind) for name, kind in (kinds | dict.fromkeys(HELD, Object)).items()]
     return Graph("Fire Flames", "One fire. Places are those of a crowd that it belongs to", ports, body)
 
 
-def _fire(inputs: dict[str, Any], build: Build, **changed: Any) -> dict[str, Geometry]:
-    graph, given = _one_fire(build.detail, build.source), inputs | changed
+def _fire(inputs: dict[str, Any], build: Build, *, at_each_place: bool = False, **changed: Any) -> dict[str, Geometry]:
+    graph, given = _one_fire(build.detail, build.source, build.shape, at_each_place=at_each_place), inputs | changed
     return graph(**{port.name: given[port.name] for port in graph.ports if port.name in given})
 
 
@@ -112,39 +127,48 @@ def _crowd(
         # Half as dense as a scattered flame, since each is a whole fire.
         places = scatter.places(inputs["geometry"], c.count, c.vertex_group, c.width * 2, c.seed, spread=build.crowd)
         luck = geo.random_vector(geo.index(), c.seed + 0.25)
-    with section("A few fires, taken in turn"):
-        fires = [_fire(inputs, build, places=places, wind=wind, seed=c.seed + 37 * n) for n in range(VARIANTS)]
-        choices = Geometry(native("GeometryNodeGeometryToInstance", {0: [fire["Flames"] for fire in fires]}))
         size = (luck.y * 1.6 - 0.9) * c.size_variation + 1
+    with section("A few fires, taken in turn"):
+        alike = build._replace(shape=build.shape._replace(is_moving=False, is_blocked=False))
+        fires = [_fire(inputs, alike, places=places, wind=wind, seed=c.seed + 37 * n) for n in range(VARIANTS)]
+        choices = Geometry(native("GeometryNodeGeometryToInstance", {0: [fire["Flames"] for fire in fires]}))
         picking = {"Points": places, "Instance": choices, "Pick Instance": True, "Instance Index": geo.index()}
-        flames = native(
-            "GeometryNodeInstanceOnPoints", picking | {"Rotation": upright, "Scale": size * (1.0, 1.0, 1.0)}
-        )
-    return places, Geometry(flames), fires[0]
+        placing = {"Rotation": upright, "Scale": size * (1.0, 1.0, 1.0)}
+        all_flames = Geometry(native("GeometryNodeInstanceOnPoints", picking | placing))
+    if alike != build:
+        with section("Or, in a small crowd, each by itself"):
+            varied = geo.store(places, roots.VARIED, vector(size, luck.x))
+            apart = _fire(inputs, build, at_each_place=True, places=varied, upright=upright, wind=wind)["Flames"]
+            all_flames = geo.switch(geo.count(places) > MOST_APART, geo.transform(apart, rotation=upright), all_flames)
+    return places, all_flames, fires[0]
 
 
-def _embers(inputs: dict[str, Any], emitters: Geometry, each: Float, wind: Vector, up: Vector) -> Geometry:
-    c = FireControls(inputs | {"ember_count": each})
-    clock, pace = Clock.of(c, inputs["frame_rate"]), character.of(c, inputs["metre"]).pace * 0.45
-    emitters = geo.store(emitters, hull.PHASE_ATTRIBUTE, geo.index() * 0.137)
-    reach = vector(minimum(c.width, c.height) * 0.6, z=c.height)
-    return embers.embers(emitters, c, clock, inputs["ember_material"], reach, wind, up, c.amount, pace)
+def _lamps(inputs: dict[str, Any], build: Build, fire: dict[str, Geometry], upright: Rotation) -> list[Geometry]:
+    """The places that they stand over, and the lamps. Both are yet to be turned upright."""
+    c, shape, pair = FireControls(inputs), build.shape, (inputs["light_object"], inputs["glint_object"])
+    hearths = lamps.places(fire["Roots"], fire["Flames"], c.height, 1.0 if build.source in BEDS else c.most_lights)
+    if build.crowd or not (shape.is_jet or shape.is_moving or shape.is_blocked):
+        return [hearths, geo.instance_on(hearths, lamps.pair(*pair, c.height, c.amount))]
+    places = lamps.drifted(hearths, fire["Flames"], 0.0 if shape.is_jet else sqrt(c.amount) * c.height * 0.3)
+    if shape.is_blocked:
+        fuel = geo.mean(fire["Roots"], geo.position()) + vector(z=c.height * deflection.CLEARANCE)
+        around = geo.geometry_of(inputs["obstacle_holder"]), course.to_world(upright, 1.0)
+        places = geo.set_position(places, deflection.flight(*around, fuel, geo.position(), c.height * 0.15).end)
+    return [hearths, geo.instance_on(places, lamps.pair(*pair, 0.0, c.amount))]
 
 
 def _body(inputs: dict[str, Any], build: Build) -> dict[str, Geometry]:
     c = FireControls(inputs)
-    upright, wind = hull.stance(1.0, c.wind)
+    upright, wind = hull.stance(float(not build.shape.is_jet), c.wind)
     if build.crowd:
-        places, flames, fire = _crowd(inputs, build, upright, wind)
+        places, all_flames, fire = _crowd(inputs, build, upright, wind)
     else:
         fire = _fire(inputs, build, upright=upright, wind=wind)
-        flames = geo.transform(fire["Flames"], rotation=upright)
+        all_flames = geo.transform(fire["Flames"], rotation=upright)
     with section("Light"):
-        lamp = lamps.pair(inputs["light_object"], inputs["glint_object"], c.height, c.amount)
-        most = 1.0 if build.source in BEDS else c.most_lights
-        hearths = lamps.places(fire["Roots"], fire["Flames"], c.height, most)
-        lit = geo.transform(geo.instance_on(hearths, lamp), rotation=upright)
-        layers = [flames, scatter.lights(places, lit, c.most_lights) if build.crowd else lit]
+        hearths, lit = _lamps(inputs, build, fire, upright)
+        lit = geo.transform(lit, rotation=upright)
+        layers = [all_flames, scatter.lights(places, lit, c.most_lights) if build.crowd else lit]
     if build.smoke:
         with section("Smoke"):
             wisp = smoke.plume(c, inputs["smoke_material"], 0.0, 1.0, 1.0, c.wind, wind)
@@ -157,10 +181,9 @@ def _body(inputs: dict[str, Any], build: Build) -> dict[str, Geometry]:
             else:
                 emitters = geo.transform(geo.delete(fire["Roots"], geo.index() > c.ember_count - 0.5), rotation=upright)
                 each = c.ember_count / geo.count(emitters)
-            layers.append(
-                _embers(inputs, emitters, each, geo.rotate(wind, upright), geo.rotate((0.0, 0.0, 1.0), upright))
-            )
-    return {"Geometry": geo.only_if(c.amount > 0, geo.join(*layers))}
+            blown, up = geo.rotate(wind, upright), geo.rotate((0.0, 0.0, 1.0), upright)
+            layers.append(sparks.embers_of(inputs, build.shape, emitters, each, blown, up))
+    return {"Geometry": geo.only_if(c.amount + inputs[AFTERGLOW.name] > 1e-6, geo.join(*layers))}
 
 
 @cache

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from ...elements.clock import Clock
 from ...graph.groups import group
-from ...graph.maths import dot, minimum, mix, saturate, select, sin, sqrt
+from ...graph.maths import dot, maximum, minimum, mix, saturate, select, sin, sqrt
 from ...graph.values import Float, Scalar, Vector
 from .controls import FireControls
 
 # Three beats at unrelated rates, so that no two puffs are alike.
 _BEATS = (1.0, 0.617, 0.271)
 _BEAT_WEIGHTS = (0.5, 0.32, 0.25)
+_PACE = 2.15
 
 
 class Character(NamedTuple):
@@ -34,12 +35,25 @@ def _character(height: Float, width: Float, pace_height: Float, pace_width: Floa
     # A small flame is too viscous to puff. It only breathes, far more slowly.
     haste = unrest * 0.85 + 0.15
     eddy = mix(0.55, minimum(tall**-0.3 * 0.185, 0.185), unrest)
-    return Character(haste * 2.15 / sqrt(tall), unrest, eddy, haste * 1.5 / sqrt(wide))
+    return Character(haste * _PACE / sqrt(tall), unrest, eddy, haste * 1.5 / sqrt(wide))
 
 
-def of(c: FireControls, metre: Scalar) -> Character:
+def of(c: FireControls, metre: Scalar, *, is_jet: bool = False) -> Character:
     """`metre` is the number of units in one."""
-    return _character(c.height, c.width, c.pace_height, c.pace_width, metre)
+    size = _character(c.height, c.width, c.pace_height, c.pace_width, metre)
+    return _of_jet(size.pace, size.unrest, size.puff_rate, c.flare + c.width / c.height * 0.8) if is_jet else size
+
+
+def pace_of(metres: float) -> float:
+    """Of a turbulent flame this tall."""
+    return _PACE / metres**0.5
+
+
+@group("Fire Jet Character")
+def _of_jet(pace: Float, unrest: Float, puff_rate: Float, radius: Float) -> Character:
+    """Its speed, and not its size, makes it turbulent. Its eddies are no wider than it is."""
+    haste = unrest * 0.85 + 0.15
+    return Character(pace / haste, maximum(unrest, 1.0), radius * 0.42 + 0.012, puff_rate / haste)
 
 
 def stir(size: Character, turbulence: Float) -> Float:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import bpy
 from bpy.types import Object
+from mathutils import Vector
 
 from ...core import keyframes, targets
 from ...core.abilities import AddButton, AssetForm, Reach, Whereabouts
@@ -14,7 +15,7 @@ from ...core.derived import UNKNOWN, Derived, SceneNeed
 from ...core.effect import Action, editing
 from ...core.placement import OBJECT_ARGUMENTS, Placement
 from ...core.targets import WITH_GEOMETRY
-from ...elements import embers, following
+from ...elements import embers, following, holders
 from ...elements.cards import scatter, smoke
 from ...elements.fires import light
 from ...elements.fires.fire_type import FireType
@@ -26,7 +27,7 @@ from ...graph.groups import Graph
 from ...scene import animation, current, notes, parts, settings, states, units
 from ...scene.stamps import Carrier, Field, Record
 from ...scene.transaction import assign, on_success
-from . import body, lamps, shader
+from . import body, course, lamps, motion, obstacles, roots, shader
 from .controls import FireControls
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class SheetsGroup(Record):
     crowd = Field("", "Where on the target a crowd's fires stand")
     embers = Field(False, "Whether it has embers")
     smoke = Field(False, "Whether it has smoke")
+    jet = Field(False, "Whether it is a jet")
 
 
 def _fuel(fire: "Fire") -> list[Object]:
@@ -76,6 +78,11 @@ class SheetFireEffect(SeparableFire["Fire"]):
     def refit(self) -> None:
         """Fixes the roots to the target's present faces at once."""
         ROOTS.renew(self.built)
+
+    @editing
+    def bake_trail(self) -> None:
+        """Records the path of its source at once."""
+        motion.PATH.renew(self.built)
 
     @editing
     def burn(self, target: Any) -> None:
@@ -111,7 +118,7 @@ class Fire(FireType):
     settings_used = (settings.TRANSPARENT_BOUNCES, settings.SURE_BOUNCES)
     asset = AssetForm(use="Drag it into the 3D view. Without the add-on, give Cycles 64 transparent bounces.")
     form = "bright sheet"
-    derived = (*FireType.derived, ROOTS, _PACE)
+    derived = (*FireType.derived, ROOTS, _PACE, obstacles.MEMBERS, motion.PATH)
 
     @classmethod
     def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:
@@ -127,7 +134,7 @@ class Fire(FireType):
 
     @classmethod
     def graph(cls, options: Mapping[str, Any]) -> Graph:
-        return shader.graph(options["detail"])
+        return shader.graph(options["detail"], options["style"])
 
     @classmethod
     def light_scaling(cls) -> light.Scaling:
@@ -136,10 +143,15 @@ class Fire(FireType):
     @classmethod
     def create(cls, values: dict[str, Any], placement: Placement) -> Self:
         fire = cls(placement.new_object(cls.label, empty := parts.carrier_mesh()))
-        values = values | {"spread": fire._attach(placement.target, values["spread"])}
+        target = placement.target
+        if target and values["jet"] and values["spread"] == "rooted":
+            target = _mount(fire.carrier, placement)
+        values = values | {"spread": fire._attach(target, values["spread"])}
         if not empty.users:
             on_success(partial(bpy.data.batch_remove, [empty]))
         fire.equip(values)
+        if values["obstacles"]:
+            obstacles.choose(fire, values["obstacles"])
         material: Any = fire.material
         material.diffuse_color, material.specular_intensity = BRIGHT_IN_SOLID_VIEW, 0
         _SURE_BOUNCES.meet(current.scene())
@@ -155,6 +167,8 @@ class Fire(FireType):
     def option(self, control: Control[Any]) -> Any:
         if control.name == "spread":
             return self.stored.crowd or "rooted"
+        if control.name == "obstacles":
+            return obstacles.given(self)
         return (
             bool(getattr(self.stored, control.name)) if control.name in SheetsGroup.fields else super().option(control)
         )
@@ -162,7 +176,38 @@ class Fire(FireType):
     def restructure(self, options: dict[str, Any]) -> None:
         if "spread" in options:
             options = options | {"spread": self._attach(following.of(self.carrier), options["spread"])}
-        super().restructure(options)
+        if others := {name: value for name, value in options.items() if name != "obstacles"}:
+            super().restructure(others)
+        if "obstacles" in options:
+            obstacles.choose(self, options["obstacles"])
+
+    def hold(self, name: str, holder: Object | None) -> None:
+        """Gives the modifier another path or other obstacles, and the nodes that read them."""
+        modifier = EffectModifier(self.carrier)
+        if (before := modifier.get(name)) != holder:
+            modifier.set(name, holder)
+            if before:
+                holders.release(before)
+                parts.sweep()
+            if not (before and holder):
+                self.fit_modifier(self.whole_material(), self.values())
+
+    def dismantle(self) -> None:
+        for holder in filter(None, map(EffectModifier(self.carrier).get, body.HELD)):
+            holders.release(holder)
+        super().dismantle()
+
+    @property
+    def is_upright(self) -> bool:
+        return not self.stored.jet
+
+    @property
+    def has_wandering_lights(self) -> bool:
+        return self.stored.jet
+
+    @classmethod
+    def suited(cls, values: Mapping[str, Any], target: Sequence[Object]) -> dict[str, Any]:
+        return {} if values.get("jet") else super().suited(values, target)
 
     def retarget(self, target: Sequence[Object]) -> None:
         spread = self._attach(target, self["spread"])
@@ -202,10 +247,13 @@ class Fire(FireType):
 
     def fit_modifier(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
         modifier, crowd = EffectModifier(self.carrier), "" if options["spread"] == "rooted" else options["spread"]
-        source = body.ON_TARGET if following.is_attached(self.carrier) and not crowd else options["bed"]
-        build = body.Build(options["detail"], source, crowd, options["embers"], options["smoke"])
+        bed = roots.NOZZLE if options["jet"] else options["bed"]
+        source = body.ON_TARGET if following.is_attached(self.carrier) and not crowd else bed
+        is_moving, is_blocked = (modifier.get(name) is not None for name in body.HELD)
+        shape = course.Shape(options["jet"], options["style"] == "toon", is_moving, is_blocked, source)
+        build = body.Build(options["detail"], source, crowd, options["embers"], options["smoke"], shape)
         if modifier.use(body.graph(build), layers=build.layers):
-            self.stored.update(**{name: getattr(build, name) for name in SheetsGroup.fields})
+            self.stored.update(source=source, crowd=crowd, embers=build.embers, smoke=build.smoke, jet=shape.is_jet)
         modifier.follow({name: material.source(name) for name in body.FOLLOWED})
         modifier.set("metre", units.metre())
         modifier.set("ember_material", embers.material() if build.embers else None)
@@ -232,7 +280,8 @@ class Fire(FireType):
         stored = self.stored
         has_bed, is_crowd = stored.source in body.BEDS, bool(stored.crowd)
         return {
-            "bed": has_bed,
+            "bed": has_bed and not stored.jet,
+            "gather": not stored.jet,
             "depth": stored.source == "rectangle",
             "spread": is_crowd or not has_bed,
             "most_lights": is_crowd or not has_bed,
@@ -251,6 +300,17 @@ class Fire(FireType):
 
     def whereabouts(self) -> Whereabouts:
         return Whereabouts(following.of(self.carrier), self.carrier)
+
+
+def _mount(nozzle: Object, placement: Placement) -> tuple[Object, ...]:
+    """A jet does not burn its target, but rides on the Z end of it. Returns the target that is left."""
+    holder = placement.target[0]
+    nozzle.parent = holder
+    if placement.location is None:
+        nozzle.location = sum((Vector(holder.bound_box[corner]) for corner in (1, 2, 5, 6)), Vector()) / 4
+    if placement.scale is None:
+        nozzle.scale = [1 / (part or 1) for part in holder.matrix_world.to_scale()]
+    return ()
 
 
 def _fuel_among(target: Sequence[Object]) -> list[Object]:

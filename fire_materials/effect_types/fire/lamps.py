@@ -7,10 +7,10 @@ from ...elements.clock import Clock
 from ...elements.fires import light
 from ...graph import geometry as geo
 from ...graph.groups import group
-from ...graph.maths import floor, length, maximum, minimum, sqrt, vector
+from ...graph.maths import floor, length, maximum, minimum, mix_vector, sqrt, vector
 from ...graph.values import Float, Geometry, Object, Scalar, Vector
-from . import character
-from .controls import FireControls
+from . import character, sheets
+from .controls import AFTERGLOW, FireControls
 
 # Flame heights above the fuel. Lower, the light would bleach it; the glint sits in the core.
 _LIGHT_LIFT, _GLINT_LIFT = 0.62, 0.3
@@ -30,11 +30,12 @@ def scaling(metre: float) -> light.Scaling:
         swell = character.puff(character.puff_phases(Clock.of(c), size), ago)
         return maximum(swell * character.stir(size, c.turbulence) * _SWELL + 1, 0.2)
 
-    return light.Scaling(("height", "width", "pace_height", "pace_width", "turbulence"), flicker=flicker)
+    controls = ("height", "width", "pace_height", "pace_width", "turbulence", AFTERGLOW.name)
+    return light.Scaling(controls, lambda inputs: (inputs["amount"] + inputs[AFTERGLOW.name], 1.0), flicker)
 
 
 @group("Fire Lamps")
-def pair(broad: Object, glint: Object, height: Float, amount: Float) -> Geometry:
+def pair(broad: Object, glint: Object, height: Scalar, amount: Float) -> Geometry:
     """The two lamps, above the origin."""
     lamps = []
     for holder, lift in ((broad, _LIGHT_LIFT), (glint, _GLINT_LIFT)):
@@ -56,3 +57,12 @@ def places(roots: Geometry, flames: Geometry, height: Float, most: Scalar) -> Ge
     raised = minimum(geo.position() + vector(z=height * 1.5), high)
     several = geo.set_position(geo.delete(roots, geo.index() > count - 0.5), raised)
     return geo.switch(abs(count - 1) < 0.5, several, geo.only_if(geo.count(roots) > 0, middle))
+
+
+@group("Fire Lamp Drift")
+def drifted(lamps: Geometry, flames: Geometry, lift: Scalar) -> Geometry:
+    """For flames that leave their fuel. A single lamp goes to where they are brightest. All rise by `lift`."""
+    weight = maximum(geo.named_vector(sheets.BURN).x + 0.3, 0.0) + 1e-6
+    total = geo.statistics(flames, weight).output(Float, "Mean")
+    middle = geo.mean(flames, geo.position() * weight) / total
+    return geo.set_position(lamps, mix_vector(middle, geo.position(), geo.count(lamps) > 1.5) + vector(z=lift))

@@ -24,12 +24,18 @@ from ...graph.maths import (
 )
 from ...graph.values import Float, Geometry, Rotation, Scalar, String, Vector, native, section
 
+NOZZLE, BALL = "nozzle", "ball"
+
 TONGUE = "fire_tongue"
 """Its radius in flame heights, its life as a share of the tallest one's, and a number in 0..1 that is its own."""
 INWARD = "fire_inward"
 """From the root toward the middle of the plume that it joins, in flame heights."""
+STANDING = "fire_standing"
+"""How far below the middle of its fire's roots it is, and whether it is the first of them."""
 SLOPE = "fire_slope"
 """Sideways along the surface, in the direction that climbs it."""
+VARIED = "fire_varied"
+"""On the places of a crowd: a fire's size, and a number in 0..1 that is its own."""
 
 CORNERS, BLEND, FITTED = "fire_corners", "fire_blend", "fire_fitted"
 """On anchors: three vertex numbers, their weights, and the target's area, vertex count and number of anchors."""
@@ -54,7 +60,7 @@ def _limited(count: Float) -> Float:
 
 
 def _points(count: Float, place: Vector) -> Geometry:
-    return Geometry(native("GeometryNodePoints", {"Count": floor(count + 0.99), "Position": place}))
+    return geo.points(floor(count + 0.99), place)
 
 
 def _shaped(points: Geometry, count: Float, radius: Float, outness: Scalar) -> Geometry:
@@ -64,8 +70,13 @@ def _shaped(points: Geometry, count: Float, radius: Float, outness: Scalar) -> G
 
 @group("Fire Bed")
 def on_bed(width: Float, depth: Float, height: Float, tongues: Float, seed: Float, *, bed: str) -> Geometry:
-    """Roots on a disc, a ring or a rectangle in the object's XY plane."""
+    """Roots in the object's XY plane. A ball's are those of its widest cross-section."""
     number, breadth = geo.index(), width / height
+    if bed in (NOZZLE, BALL):
+        count = floor(_limited(tongues * 7) + 0.5)
+        place = circle(number * _GOLDEN_ANGLE + seed) * (sqrt(number / count) * width * 0.3)
+        radius = minimum(width * 0.75 / sqrt(count), width * 0.5)
+        return _shaped(_points(count, place), count, radius, number / count * (0.55 if bed == NOZZLE else 0.8))
     if bed == "ring":
         count = floor(_limited(minimum(breadth, 2.0) * tongues * 12) + 0.5)
         return _shaped(_points(count, circle(number * (tau / count)) * (width * 0.5)), count, width * 1.8 / count, 0.3)
@@ -151,7 +162,7 @@ def on_surface(source: Geometry, vertex_group: String, width: Float, height: Flo
 
 
 @group("Fire Tongue")
-def _tongue(shape: Vector, from_middle: Float, height: Float, amount: Float, seed: Float) -> Vector:
+def _tongue(shape: Vector, from_middle: Float, height: Float, amount: Scalar, seed: Float) -> Vector:
     """A dying fire shrinks, and goes out from its rim."""
     outness, luck = shape.y, geo.random_vector(geo.index(), seed)
     burning = remap(amount, outness * 0.3, 1.0) ** 0.7 * shape.z
@@ -163,7 +174,7 @@ def _tongue(shape: Vector, from_middle: Float, height: Float, amount: Float, see
 
 
 @group("Fire Tongues")
-def as_tongues(points: Geometry, upright: Rotation, height: Float, amount: Float, seed: Float) -> Geometry:
+def as_tongues(points: Geometry, upright: Rotation, height: Float, amount: Scalar, seed: Float) -> Geometry:
     """Stands the roots in the flame's upright space, in flame heights, and gives each its size and its way."""
     with section("Place and way"):
         turn = geo.inverse(upright)
@@ -172,6 +183,16 @@ def as_tongues(points: Geometry, upright: Rotation, height: Float, amount: Float
         clear = normal * (shape.x * (0.3, 0.3, 0.0))
         points = geo.set_position(points, (geo.rotate(geo.position(), turn) + clear) / height)
         points = geo.store(points, SLOPE, normal * (normal.z * (-1.0, -1.0, 0.0)))
-        inward = (geo.mean(points, geo.position()) - geo.position()) * _FLAT
+        to_middle = geo.mean(points, geo.position()) - geo.position()
+        points, inward = geo.store(points, STANDING, vector(to_middle.z, geo.index() < 0.5)), to_middle * _FLAT
         points = geo.store(points, INWARD, inward * minimum(_FARTHEST_PULL / length(inward), 1.0))
     return geo.store(points, TONGUE, _tongue(shape, length(inward), height, amount, seed))
+
+
+@group("Fire Crowd Roots")
+def repeated(tongues: Geometry, places: Geometry, upright: Rotation, height: Float) -> Geometry:
+    """One fire's tongues at each of the places. Those have a `VARIED` attribute."""
+    places = geo.set_position(places, geo.rotate(geo.position(), geo.inverse(upright)) / height)
+    varied, tongue = geo.named_vector(VARIED), geo.named_vector(TONGUE)
+    points = geo.realize(geo.instance_on(places, tongues, scale=varied.x * (1.0, 1.0, 1.0)))
+    return geo.store(points, TONGUE, vector(tongue.x * varied.x, tongue.y * varied.x, fract(tongue.z + varied.y)))

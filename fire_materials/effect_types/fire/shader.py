@@ -7,15 +7,17 @@ from ...elements.clock import Clock
 from ...elements.fires import signals
 from ...graph import shading
 from ...graph.groups import Graph, group
-from ...graph.maths import dot, maximum, minimum, mix, paint, saturate, smoothstep, snap
+from ...graph.maths import dot, floor, maximum, minimum, mix, paint, saturate, smoothstep, snap
 from ...graph.sources import Texture, sample
-from ...graph.values import Color, Float, Vector, section
+from ...graph.values import Color, Float, Scalar, Vector, section
 from ...textures import Pixels
+from ...textures.catalog import blobs
 from . import sheets
 from .controls import FireControls
 
 _BLUE = (0.01, 0.16, 0.8)
 _SIZE = 256
+_BANDS = 4
 _HAZE, _GLOW = 0.6, 0.75
 _MOST, _MOST_REFLECTED = 24.0, 3.0
 
@@ -124,16 +126,34 @@ def _body(c: FireControls, detail: str) -> dict[str, Any]:
         opacity = saturate(along * (c.soot * 2.4) + (heat * 0.25 + (c.soot + 0.11)))
         # Edge-on it fades, most at the tips, where it would leave hairs.
         alpha = cover * saturate(alight) * opacity * saturate(facing * 2.4 + (along * -0.7 - 0.15))
+    return _outputs(c, heat, strength, alpha, blue / alight)
+
+
+def _toon(c: FireControls) -> dict[str, Any]:
+    with section("From the sheet"):
+        broad, fine, burn = map(shading.vector_attribute, (sheets.BROAD, sheets.FINE, sheets.BURN))
+        facing = abs(dot(shading.surface("Normal"), shading.surface("Incoming")))
+        blob = blobs((shading.object_random() * (c.variation * (7.0, 13.0, 0.0)) + broad) * (1.0, 2.0, 0.0))
+    with section("Flat bands, hottest in the middle of each tongue"):
+        fuel = (blob - 0.62) * fine.z * 4 + burn.x
+        level = minimum(fuel * 1.1, facing * facing * 0.55 + fuel * 0.55) * (burn.y * 0.5 + 0.55)
+        heat = floor(saturate(level) * (_BANDS - 0.001)) * 0.21 + 0.04
+    return _outputs(c, heat, c.brightness * (heat * heat * 0.9 + 0.8), fuel > 0, 0.0)
+
+
+def _outputs(c: FireControls, heat: Float, strength: Float, alpha: Float, blue: Scalar) -> dict[str, Any]:
     with section("For the compositor"):
         phase = signals.haze_phase(Clock.of(c))
         glowing = minimum(strength, 1.0) * (c.glow_strength * _GLOW)
         haze, glow = signals.of(alpha, phase, c.haze_strength * _HAZE, glowing, both_sides=True)
-    ink = Color((paint(*_BLUE) * (blue / alight)).node)
+    ink = Color((paint(*_BLUE) * blue).node)
     return {"Heat": heat, "Strength": strength, "Ink": ink, "Alpha": alpha, "Haze": haze, "Glow": glow}
 
 
 @cache
-def graph(detail: str) -> Graph:
+def graph(detail: str, style: str) -> Graph:
     """Its outputs are Heat for the ramp, Strength, Ink (the blue root) and Alpha."""
     ports = FireControls.ports("")
+    if style == "toon":
+        return Graph("Fire (toon)", "Flat bands", ports, lambda live: _toon(FireControls(live)))
     return Graph(f"Fire ({detail})", "Luminous sheets", ports, lambda live: _body(FireControls(live), detail))

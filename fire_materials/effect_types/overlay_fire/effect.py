@@ -68,7 +68,6 @@ class OverlayFire(TrailingFireType):
     )
     export_form = Shell
     form = "sheet"
-    has_wandering_lights = True
     derived = (*upkeep.ALL, *TrailingFireType.derived)
 
     @classmethod
@@ -176,6 +175,10 @@ class OverlayFire(TrailingFireType):
         if control.name in _SHELL_ONLY:
             return self["method"] == "shell"
         return self["style"] == "soft" if control.name in ("folds", "alpha_max", "core_min") else super().shows(control)
+
+    @property
+    def has_wandering_lights(self) -> bool:
+        return True
 
     @property
     def tracked(self) -> list[Object]:

@@ -43,7 +43,8 @@ class Lamp(NamedTuple):
         """Lights that shift as a burning body moves have too vague a place for rings."""
         name = stamps.Carrier(self.owner).type
         kind = registry.named(name) if name else None
-        return "VAGUE" if kind and issubclass(kind, FireType) and kind.has_wandering_lights else self.light.type
+        wanders = kind and issubclass(kind, FireType) and kind(self.owner).has_wandering_lights
+        return "VAGUE" if wanders else self.light.type
 
     @property
     def place(self) -> Any:

@@ -20,7 +20,7 @@ from ...scene import animation, current, hand_edits, parts, settings, units
 from ...scene.slots import Slot
 from ...scene.stamps import Carrier, Stamp
 from ...scene.transaction import assign
-from .. import following, modifiers
+from .. import following, holders, modifiers
 from ..modifiers import EffectModifier
 from ..speed_ramp import SPEED
 from . import light, own_layer, sizing, steps
@@ -60,8 +60,6 @@ class FireType(EffectType):
     settings_used: ClassVar[tuple[settings.Setting, ...]] = (settings.TRANSPARENT_BOUNCES,)
     checks = checks.FOR_FIRE
     form: ClassVar[Form]
-    has_wandering_lights: ClassVar[bool] = False
-    """Its lights shift as its target moves, so nothing can rely on where they are."""
 
     @classmethod
     @abstractmethod
@@ -114,7 +112,7 @@ class FireType(EffectType):
 
     @classmethod
     def tidy_scenes(cls) -> None:
-        light.release_idle()
+        holders.release_idle()
         own_layer.tidy()
         steps.tidy()
 
@@ -148,6 +146,11 @@ class FireType(EffectType):
         if self.is_upright:
             turn = (turn @ Vector((0, 0, 1))).rotation_difference((0, 0, 1)) @ turn
         return Footing(Matrix.LocRotScale(place, turn, scale))
+
+    @property
+    def has_wandering_lights(self) -> bool:
+        """Whether its lights shift so far that nothing can rely on where they are."""
+        return False
 
     @property
     def is_upright(self) -> bool:
@@ -265,7 +268,7 @@ class FireType(EffectType):
         """Whether it had any."""
         lamps = list(filter(None, map(EffectModifier(self.carrier).get, ("light_object", "glint_object"))))
         for lamp in lamps:
-            light.release(lamp)
+            holders.release(lamp)
             parts.sweep()
         return bool(lamps)
 

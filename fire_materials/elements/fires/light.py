@@ -16,7 +16,7 @@ from ...graph.groups import Graph, Port
 from ...graph.maths import dot, maximum, mix_vector, sqrt, vector
 from ...graph.values import Float, Scalar, Vector
 from ...scene import drivers, parts
-from ...scene.transaction import unlink
+from .. import holders
 from ..clock import ELAPSED, TIME_CONTROLS, Clock, TimeControls
 from .controls import LightControls
 from .material import FireMaterial
@@ -119,26 +119,8 @@ def _highlighting(material: FireMaterial) -> dict[str, drivers.Source]:
 
 
 def _hidden(holder: Object) -> Object:
-    """Call it last: of a hidden object's drivers, Blender runs only those made before the one that hides it."""
     holder.visible_camera = holder.visible_transmission = False
-    # Append puts every loose object in the scene and unhides it. Hidden, it still shines through its instances.
-    holder.hide_render = holder.hide_viewport = True
-    drivers.drive(holder, "hide_viewport", "1", {})
-    return holder
-
-
-def release(holder: Object) -> None:
-    """Takes an appended light out of the scene again, so that it goes when its last fire does."""
-    if holder.library is None:
-        for collection in holder.users_collection:
-            unlink(collection, holder)
-
-
-def release_idle() -> None:
-    """Those of appended fires that the user has deleted."""
-    for holder in bpy.data.objects:
-        if holder.type == "LIGHT" and parts.Part(holder).part and 0 < holder.users == len(holder.users_collection):
-            release(holder)
+    return holders.hidden(holder)
 
 
 def follows(holder: Object, material: Material | None) -> bool:

@@ -1,12 +1,9 @@
 """The lean that motion gives a flame, recorded whenever the motion changes."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import bpy
-from bpy.types import Object
 from mathutils import Vector
 
 from ...core import keyframes
@@ -71,7 +68,7 @@ def _state(fire: Any) -> object:
     if is_the_users and not (is_playing(fire) or _is_baked(fire, slot)):
         return None
     scene = current.scene()
-    timing = scene.frame_start, scene.frame_end, current.frame_rate(), _is_simulation_baked()
+    timing = scene.frame_start, scene.frame_end, current.frame_rate(), states.is_simulation_baked(current.scene())
     return motion, timing, fire.steady_height(), is_playing(fire)
 
 
@@ -83,7 +80,8 @@ def _update(fire: Any) -> None:
             bake(fire)
         return
     stop(fire)
-    leans = _leans(fire) if _state(fire) and (_is_simulation_baked() or not _is_simulated(fire)) else []
+    is_known = states.is_simulation_baked(current.scene()) or not states.is_simulated(fire.tracked)
+    leans = _leans(fire) if _state(fire) and is_known else []
     if any(abs(part) > _FAINTEST_LEAN for _, lean in leans for part in lean):
         drivers.clear(slot.data, slot.paths())
         for axis in range(2):
@@ -99,37 +97,6 @@ def _inputs(fire: Any) -> list[Any]:
 TRAIL = Derived("trail", _inputs, _update, state=_state, is_slow=True)
 
 
-def _is_simulated(fire: Any) -> bool:
-    return any(item.rigid_body for item in states.moved_by(fire.tracked))
-
-
-def _is_simulation_baked() -> bool:
-    world = current.scene().rigidbody_world
-    return bool(world and world.point_cache.is_baked)
-
-
-@contextmanager
-def _viewer(fire: Any, objects: list[Object]) -> Iterator[Callable[[int], Any]]:
-    """Yields a function from a frame to its dependency graph. Rigid bodies move only in the user's own scene."""
-    scene = current.scene()
-    if not _is_simulated(fire):
-        with aside.evaluated(objects) as depsgraph:
-            yield lambda frame: aside.go_to(depsgraph, frame)
-        return
-
-    def go_to(frame: int) -> Any:
-        scene.frame_set(frame)
-        return bpy.context.evaluated_depsgraph_get()
-
-    frame, subframe = scene.frame_current, scene.frame_subframe
-    try:
-        for item in set(objects).difference(scene.objects):
-            scene.collection.objects.link(item)
-        yield go_to
-    finally:
-        scene.frame_set(frame, subframe=subframe)
-
-
 def _places(fire: Any, frames: range) -> list[complex]:
     """On the ground. Of a body that burns, the middle of its bounds."""
     with scratch():
@@ -139,7 +106,7 @@ def _places(fire: Any, frames: range) -> list[complex]:
             objects = [created(bpy.data.objects.new("Fire Trail", None))]
             objects[0].parent = fire.carrier
         places = []
-        with _viewer(fire, objects) as at:
+        with aside.stepping(objects, is_simulated=states.is_simulated(fire.tracked)) as at:
             for depsgraph in map(at, frames):
                 shown = [item.evaluated_get(depsgraph) for item in objects]
                 corners = [item.matrix_world @ Vector(item.bound_box[corner]) for item in shown for corner in (0, 6)]

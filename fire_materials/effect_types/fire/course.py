@@ -1,0 +1,82 @@
+"""What a fire's flames depend on beside its controls: its kind, its surroundings, and where its source has been."""
+
+from typing import NamedTuple
+
+from ...graph import geometry as geo
+from ...graph.maths import floor, length, maximum, minimum, mix, vector
+from ...graph.sources import frame
+from ...graph.values import Float, Geometry, Matrix, Rotation, Scalar, Vector, native
+from . import path, roots, sheets
+from .character import Character
+from .controls import FireControls
+
+NUMBER = "fire_number"
+"""Of the root that a sheet grows from."""
+# The age of a sheet's last row in a smooth flame, and in a turbulent one, which is mostly burnt out by then.
+_OLDEST = (1.05, 1.1)
+# The share of its life in which gas loses half the speed that it inherited.
+_DRAG = 0.3
+_SLOWEST = 0.05
+_Z = (0.0, 0.0, 1.0)
+
+
+class Shape(NamedTuple):
+    """What decides which nodes there are."""
+
+    is_jet: bool = False
+    is_toon: bool = False
+    is_moving: bool = False
+    is_blocked: bool = False
+    source: str = ""
+
+
+class Surroundings(NamedTuple):
+    upright: Rotation
+    to_world: Matrix
+    up: Vector
+    wind: Vector
+    whereabouts: Vector
+    """Fires elsewhere meet other eddies and gusts."""
+    path: Geometry
+    obstacles: Geometry
+    frame_rate: Float
+
+
+def to_world(upright: Rotation, height: Scalar) -> Matrix:
+    turned = Matrix(native("FunctionNodeCombineTransform", {"Rotation": upright, "Scale": vector(*[height] * 3)}))
+    return Matrix(native("FunctionNodeMatrixMultiply", {0: geo.own_object().output(Matrix, "Transform"), 1: turned}))
+
+
+def frames_a_climb(c: FireControls, pace: Scalar, frame_rate: Float) -> Float:
+    """How far back along the path a flame of age 1 was born."""
+    return frame_rate * c.trail_length / (maximum(c.speed, _SLOWEST) * pace)
+
+
+class History(NamedTuple):
+    """Of the root, when a row was born. Velocities are for each climb."""
+
+    birth: Vector
+    lag: Vector
+    slip: Vector
+    velocity: Vector
+    aim: Vector
+    travelled: Float
+    fed: Float
+
+
+def age_of(along: Float, unrest: Float) -> Float:
+    return along * geo.named_vector(roots.TONGUE).y * mix(*_OLDEST, unrest)
+
+
+def history_of(points: Geometry, rows: Float, c: FireControls, size: Character, around: Surroundings) -> History:
+    """Worked out once for each row."""
+    spine, row = geo.duplicate(path.fixed(points, geo.position(), around.path, around.to_world), rows)
+    climb, from_world = frames_a_climb(c, size.pace, around.frame_rate), geo.inverted(around.to_world)
+    ago = age_of(row / (rows - 1), size.unrest) * climb
+    past = path.past(around.path, from_world, ago, c.inherit, climb * _DRAG)
+    at = geo.named(NUMBER).output(Float) * rows + floor(geo.named_vector(sheets.GRID).y * (rows - 1) + 0.5)
+    birth, lag, slip, velocity, aim = (geo.sample_index(spine, value, at) for value in past)
+    # The tail keeps to the path on every frame, but its pattern is held with the drawing.
+    gauges = geo.sample_index(spine, path.gauges(around.path, ago + (frame() - 1) % c.hold_frames), at)
+    travelled = gauges.x * length(geo.transform_direction(_Z, from_world)) * minimum(c.trail_length * 4, 1.0)
+    return History(birth, lag, slip * climb, velocity * climb, aim, travelled, mix(gauges.y, c.amount, gauges.y < -0.5))

@@ -1,0 +1,39 @@
+"""A fire's embers, which stay where they were shed and end at obstacles."""
+
+from typing import Any
+
+from ...elements import embers
+from ...elements.cards.hull import PHASE_ATTRIBUTE
+from ...elements.clock import Clock
+from ...graph import geometry as geo
+from ...graph.maths import length, minimum, vector
+from ...graph.values import Float, Geometry, Matrix, Vector
+from . import character, course, deflection, path
+from .controls import AFTERGLOW, FireControls
+
+_DRAG_SECONDS = 0.15
+
+
+def embers_of(
+    inputs: dict[str, Any], shape: course.Shape, emitters: Geometry, each: Float, wind: Vector, up: Vector
+) -> Geometry:
+    c = FireControls(inputs | {"ember_count": each})
+    clock, pace = Clock.of(c, inputs["frame_rate"]), character.of(c, inputs["metre"], is_jet=shape.is_jet).pace * 0.45
+    emitters = geo.store(emitters, PHASE_ATTRIBUTE, geo.index() * 0.137)
+    across = c.flare * c.height * 1.5 if shape.is_jet else minimum(c.width, c.height) * 0.6
+    reach = vector(across, z=c.height * (0.7 if shape.is_jet else 1.0))
+    amount = c.amount + inputs[AFTERGLOW.name]
+    sparks = embers.embers(emitters, c, clock, inputs["ember_material"], reach, wind, up, amount, pace)
+    to_world, start = geo.own_object().output(Matrix, "Transform"), geo.position() - geo.named_vector(embers.HEAD)
+    if shape.is_moving:
+        route, second = geo.geometry_of(inputs["path"]), course.frames_a_climb(c, 1.0, inputs["frame_rate"])
+        # A jet's embers keep the aim that they left with, and a flame's just rise.
+        sparks = path.fixed(sparks, geo.position() if shape.is_jet else start, route, to_world, domain="INSTANCE")
+        ago = geo.named(embers.LIVED).output(Float) * second
+        past = path.past(route, geo.inverted(to_world), ago, c.inherit, second * _DRAG_SECONDS)
+        sparks = geo.set_position(sparks, geo.position() + past.lag)
+    if shape.is_blocked:
+        start = up * (c.height * deflection.CLEARANCE) + start
+        hit = deflection.flight(geo.geometry_of(inputs["obstacle_holder"]), to_world, start, geo.position(), 0.0)
+        sparks = geo.delete(sparks, length(hit.normal) > 0.5, "INSTANCE")
+    return sparks
