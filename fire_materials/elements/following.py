@@ -13,7 +13,7 @@ from ..errors import FireMaterialsError, unknown
 from ..graph import geometry as geo
 from ..graph.groups import Graph, Port, group
 from ..graph.maths import mix, mix_vector, vector
-from ..graph.values import Float, Geometry, Matrix, Object, Scalar, String, Triple, Vector, native
+from ..graph.values import Float, Geometry, Matrix, Object, Scalar, String, Triple, Vector
 from ..scene import modifiers, parts
 from ..scene.drivers import Source, drive
 from ..scene.stamps import Field, Record, Stamp
@@ -153,7 +153,7 @@ def with_top(target: Object, in_viewport: Scalar, in_render: Scalar) -> Geometry
 
 
 def counts(in_viewport: Scalar, in_render: Scalar) -> Float:
-    return mix(in_render, in_viewport, Float(native("GeometryNodeIsViewport")))
+    return mix(in_render, in_viewport, geo.is_viewport())
 
 
 def weight(vertex_group: String) -> Float:

@@ -22,8 +22,9 @@ def position() -> Vector:
     return Vector(native("GeometryNodeInputPosition"))
 
 
-def set_position(geometry: Geometry, place: Vector) -> Geometry:
-    return Geometry(native("GeometryNodeSetPosition", {"Geometry": geometry, "Position": place}))
+def set_position(geometry: Geometry, place: Vector, only: Float | None = None) -> Geometry:
+    inputs = {"Geometry": geometry, "Position": place} | ({} if only is None else {"Selection": only})
+    return Geometry(native("GeometryNodeSetPosition", inputs))
 
 
 def object_info(source: Object, *, relative: bool = False, as_instance: bool = False) -> Node:
@@ -212,3 +213,7 @@ def points(amount: Float, place: Vector) -> Geometry:
 def geometry_of(source: Object) -> Geometry:
     """In its own space."""
     return object_info(source).output(Geometry, "Geometry")
+
+
+def is_viewport() -> Float:
+    return Float(native("GeometryNodeIsViewport"))

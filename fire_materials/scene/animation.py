@@ -38,15 +38,17 @@ def is_animated(data: ID, path: str) -> bool:
 
 
 def all_curves(data: ID) -> Iterator[FCurve]:
+    """Without those of muted tracks, where an importer may have stashed a hundred actions."""
     yield from getattr(data_of(data), "drivers", ())
-    for player in players(data):
+    for player in players(data, even_muted=False):
         yield from _channels(player) or ()
 
 
-def players(data: ID) -> list[Any]:
+def players(data: ID, *, even_muted: bool = True) -> list[Any]:
     """Its animation data and its NLA strips, each of which may play an action."""
     found = data_of(data)
-    return [] if found is None else [found, *(strip for track in found.nla_tracks for strip in track.strips)]
+    tracks = (track for track in getattr(found, "nla_tracks", ()) if even_muted or not track.mute or track.is_solo)
+    return [] if found is None else [found, *(strip for track in tracks for strip in track.strips)]
 
 
 def actions(*data: Any) -> list[ID]:

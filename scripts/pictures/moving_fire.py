@@ -86,7 +86,7 @@ def _pot() -> None:
 
 def _hearth() -> None:
     _dusk()
-    stones = {(0, 0, 0.75): (0.9, 0.3, 0.15), (0, 0.35, 0.6): (0.9, 0.05, 0.6)}
+    stones = {(0, 0, 0.75): (0.9, 0.3, 0.15), (0, 0.35, 0.45): (0.9, 0.05, 0.45)}
     stones |= {(x, 0, 0.3): (0.1, 0.3, 0.3) for x in (-0.8, 0.8)}
     walls = [_solid(bpy.ops.mesh.primitive_cube_add, location=place, scale=size) for place, size in stones.items()]
     fm.add("fire", "fireplace", height=1.1, obstacles=walls)

@@ -22,7 +22,6 @@ FOLLOWED = (
 HELD = ("path", "obstacle_holder")
 """Its inputs that are hidden objects of its own."""
 BEDS = ("disc", "ring", "rectangle", roots.BALL, roots.NOZZLE)
-ON_TARGET = "target"
 VARIANTS = 4
 """The different fires that a crowd is made of."""
 MOST_APART = 64
@@ -34,7 +33,7 @@ _NEAR, _FAR = 1.5, 14.0
 class Build(NamedTuple):
     detail: str
     source: str
-    """One of `BEDS`, or `ON_TARGET`."""
+    """One of `BEDS`, or `roots.ON_TARGET`."""
     crowd: str = ""
     """Where on the target a crowd's fires stand."""
     embers: bool = False

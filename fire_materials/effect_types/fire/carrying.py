@@ -23,8 +23,6 @@ class Gas(NamedTuple):
 class Carried(NamedTuple):
     place: Vector
     """Before it has risen."""
-    fan: Vector
-    """From the middle of its plume."""
     unrest: Float
     rise: Vector
     velocity: Vector
@@ -61,7 +59,7 @@ def _in_flame(age: Float, curl: Vector, swell: Float, unrest: Float, gather: Flo
         way = lean * age + _Z
         # The rows tilt with it, or it would be sheared thin.
         rise = way * flow.climb(age) + vector(z=dot(from_axis, wind) * age * -1.3)
-    return Carried(place, from_axis, grown * (age * 0.4 + 0.9), rise, way * flow.climb_rate(age))
+    return Carried(place, grown * (age * 0.4 + 0.9), rise, way * flow.climb_rate(age))
 
 
 def _calm(slip: Vector) -> Float:
@@ -74,11 +72,13 @@ def _in_tail(
     age: Float, curl: Vector, swell: Float, unrest: Float, gather: Float, wind: Vector, slip: Vector
 ) -> Carried:
     calm = _calm(slip)
-    turned = _turned(curl, vector(z=flow.climb_rate(age) * calm) - slip)
-    place, fan, unrest, rise, velocity = _in_flame(age, turned, swell, unrest, gather, wind)
+    # Broader, or the tongues of a swung blade would part into strands.
+    broader = curl * ((1 - calm) * smoothstep(0.0, 0.25, age, 0.2, 0.7) + 1)
+    turned = _turned(broader, vector(z=flow.climb_rate(age) * calm) - slip)
+    place, unrest, rise, velocity = _in_flame(age, turned, swell, unrest, gather, wind)
     level = minimum(maximum(geo.named_vector(roots.STANDING).x, -0.4), 0.4)
     gathered = level * smoothstep(-0.15, 0.8, age, 0.0, gather) * (1 - calm)
-    return Carried(place, fan, unrest * (calm * -0.5 + 1.5), rise * calm + vector(z=gathered), velocity * calm)
+    return Carried(place, unrest * (calm * -0.5 + 1.5), rise * calm + vector(z=gathered), velocity * calm)
 
 
 @group("Fire Ball")
@@ -88,13 +88,13 @@ def _round_ball(
 ) -> Carried:  # fmt: skip
     """It starts at the ball's nose, wraps round it, and tapers behind."""
     calm, inward = _calm(slip), geo.named_vector(roots.INWARD)  # type: ignore[arg-type]
-    _, _, tossed, rise, velocity = _in_flame(age, curl, swell, unrest, gather, wind)
+    _, tossed, rise, velocity = _in_flame(age, curl, swell, unrest, gather, wind)
     behind, way = length(rise * calm + lag) / radius, velocity * calm - slip
     nose = sqrt(1 - maximum(1 - behind, 0.0) ** 2)
     girth = nose * smoothstep(1.0, 6.0, behind, 1.15, 1 - gather) * (swell * tossed * 0.5 + 1)
     fan = _turned((curl - inward) * girth, way)
     start = geo.named_vector(sheets.ROOT) + inward - normalize(way) * (radius * smoothstep(0.0, 1.0, age, 1.0, 0.0))
-    return Carried(start + fan, fan, tossed * (calm * -0.6 + 1.6), rise * calm, velocity * calm)
+    return Carried(start + fan, tossed * (calm * -0.6 + 1.6), rise * calm, velocity * calm)
 
 
 def _in_jet(gas: Gas, c: FireControls, around: Surroundings, shape: Shape, history: History | None) -> Carried:
@@ -107,4 +107,4 @@ def _in_jet(gas: Gas, c: FireControls, around: Surroundings, shape: Shape, histo
     unrest = smoothstep(-0.03, 0.55, gas.age, 0.0, gas.stirred) * (1 - is_core)
     spread = mix(girth * (gas.swell * unrest * 0.4 + 1), 1.0, is_core)
     fan = _turned(from_axis * spread, velocity - history.slip if history else velocity)
-    return Carried(centre + fan, fan, unrest * (gas.age * 0.7 + 0.6), way, velocity)
+    return Carried(centre + fan, unrest * (gas.age * 0.7 + 0.6), way, velocity)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 import bpy
 from bpy.types import Object
-from mathutils import Vector
 
 from ...core import keyframes, targets
 from ...core.abilities import AddButton, AssetForm, Reach, Whereabouts
@@ -27,7 +26,7 @@ from ...graph.groups import Graph
 from ...scene import animation, current, notes, parts, settings, states, units
 from ...scene.stamps import Carrier, Field, Record
 from ...scene.transaction import assign, on_success
-from . import body, course, lamps, motion, obstacles, roots, shader
+from . import body, course, lamps, motion, mounting, obstacles, roots, shader
 from .controls import FireControls
 
 if TYPE_CHECKING:
@@ -50,7 +49,7 @@ class SheetsGroup(Record):
 
 def _fuel(fire: "Fire") -> list[Object]:
     """What it is rooted on."""
-    return following.of(fire.carrier) if fire.stored.source == body.ON_TARGET else []
+    return following.of(fire.carrier) if fire.stored.source == roots.ON_TARGET else []
 
 
 def _fuel_state(fire: "Fire") -> object:
@@ -144,8 +143,9 @@ class Fire(FireType):
     def create(cls, values: dict[str, Any], placement: Placement) -> Self:
         fire = cls(placement.new_object(cls.label, empty := parts.carrier_mesh()))
         target = placement.target
-        if target and values["jet"] and values["spread"] == "rooted":
-            target = _mount(fire.carrier, placement)
+        if mounting.is_mounted(values, target):
+            mounting.mount(fire.carrier, placement, is_jet=values["jet"])
+            target = ()
         values = values | {"spread": fire._attach(target, values["spread"])}
         if not empty.users:
             on_success(partial(bpy.data.batch_remove, [empty]))
@@ -207,7 +207,8 @@ class Fire(FireType):
 
     @classmethod
     def suited(cls, values: Mapping[str, Any], target: Sequence[Object]) -> dict[str, Any]:
-        return {} if values.get("jet") else super().suited(values, target)
+        is_mounted = mounting.is_mounted(values, target)
+        return mounting.suited(values, target) if is_mounted else super().suited(values, target)
 
     def retarget(self, target: Sequence[Object]) -> None:
         spread = self._attach(target, self["spread"])
@@ -227,7 +228,7 @@ class Fire(FireType):
             # What has no surface, such as an empty, gets a fire on top.
             spread = "tops"
         following.attach(self.carrier, fuel, following.with_top)
-        self.fit_roots(body.ON_TARGET if spread == "rooted" else "")
+        self.fit_roots(roots.ON_TARGET if spread == "rooted" else "")
         if Carrier(self.carrier).type:
             ROOTS.record(self)
         return spread
@@ -237,7 +238,7 @@ class Fire(FireType):
         from . import anchors
 
         fuel = following.of(self.carrier)
-        if source != body.ON_TARGET:
+        if source != roots.ON_TARGET:
             if self.carrier.data.vertices:
                 assign(self.carrier, "data", parts.carrier_mesh())
         elif not fuel:
@@ -248,7 +249,7 @@ class Fire(FireType):
     def fit_modifier(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
         modifier, crowd = EffectModifier(self.carrier), "" if options["spread"] == "rooted" else options["spread"]
         bed = roots.NOZZLE if options["jet"] else options["bed"]
-        source = body.ON_TARGET if following.is_attached(self.carrier) and not crowd else bed
+        source = roots.ON_TARGET if following.is_attached(self.carrier) and not crowd else bed
         is_moving, is_blocked = (modifier.get(name) is not None for name in body.HELD)
         shape = course.Shape(options["jet"], options["style"] == "toon", is_moving, is_blocked, source)
         build = body.Build(options["detail"], source, crowd, options["embers"], options["smoke"], shape)
@@ -300,17 +301,6 @@ class Fire(FireType):
 
     def whereabouts(self) -> Whereabouts:
         return Whereabouts(following.of(self.carrier), self.carrier)
-
-
-def _mount(nozzle: Object, placement: Placement) -> tuple[Object, ...]:
-    """A jet does not burn its target, but rides on the Z end of it. Returns the target that is left."""
-    holder = placement.target[0]
-    nozzle.parent = holder
-    if placement.location is None:
-        nozzle.location = sum((Vector(holder.bound_box[corner]) for corner in (1, 2, 5, 6)), Vector()) / 4
-    if placement.scale is None:
-        nozzle.scale = [1 / (part or 1) for part in holder.matrix_world.to_scale()]
-    return ()
 
 
 def _fuel_among(target: Sequence[Object]) -> list[Object]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...elements.clock import Clock
 from ...graph import geometry as geo
-from ...graph.maths import dot, length, mix_vector, smoothstep, vector
+from ...graph.maths import dot, length, mix, mix_vector, smoothstep, vector
 from ...graph.values import Float, Geometry, Scalar, Vector, section
 from . import carrying, course, deflection, flow, jet, roots, sheets, toon
 from .character import Character, puff_phases, stir
@@ -17,10 +17,19 @@ from .course import History, Shape, Surroundings
 _PULSE, _EDDY = "fire_pulse", "fire_eddy"
 # A flame's folds rise more slowly than its gas.
 _SMEAR = 0.75
-# Drawn out into a tail or a jet, a sheet needs more rows.
-_MORE_ROWS = 1.8
+# Drawn out into a tail or a jet, a sheet needs more rows, and fanned out on an obstacle more columns.
+_MORE_ROWS, _MORE_COLUMNS = 1.8, 1.4
 # Tatters and eddies in a tail, against as many as a standing flame of that length would have.
 _TAIL_TATTERS, _TAIL_EDDIES = 0.6, 0.35
+
+
+def _fineness(level: sheets.Level, shape: Shape) -> tuple[Scalar, Scalar]:
+    """Columns and rows. A viewport goes without most of those that motion and obstacles add."""
+    if shape.is_toon:
+        return level.columns * toon.MORE_COLUMNS, level.rows * _MORE_ROWS
+    columns = mix(_MORE_COLUMNS, 0.9, geo.is_viewport()) if shape.is_blocked else 1.0
+    rows = mix(_MORE_ROWS, 1.1, geo.is_viewport()) if shape.is_moving or shape.is_jet else 1.0
+    return columns * level.columns, rows * level.rows
 
 
 class _Sheet(NamedTuple):
@@ -30,7 +39,9 @@ class _Sheet(NamedTuple):
     curl: Vector
 
 
-def _sheet(c: FireControls, clock: Clock, size: Character, shape: Shape, history: History | None) -> _Sheet:
+def _sheet(
+    c: FireControls, clock: Clock, size: Character, shape: Shape, history: History | None, tongues: Scalar
+) -> _Sheet:
     """What the shader needs, and the way from a tongue's middle to its sheet."""
     cell, tongue, pulse = map(geo.named_vector, (sheets.GRID, roots.TONGUE, _PULSE))
     tearing, stirred = c.tearing * size.unrest, stir(size, c.turbulence)
@@ -52,14 +63,13 @@ def _sheet(c: FireControls, clock: Clock, size: Character, shape: Shape, history
         core = jet.core(cell, c.width * 0.5 / c.height, c.diamonds)
         # Premixed, a smooth jet is hottest at its nozzle, where a candle is darkest.
         premixed = vector(y=smoothstep(0.0, 0.5, tearing, 1.0, 0.0) * smoothstep(0.0, 0.6, cell.y, 0.55, -0.25))
-        burn = mix_vector(burn + core.shroud + premixed, core.burn, is_core)
+        burn = mix_vector(burn + geo.named_vector(jet.SHROUD) + premixed, core.burn, is_core)
         burn = burn - vector(smoothstep(0.0, 0.3, history.fed if history else c.amount, 1.6, 0.0))
         curl, fine = mix_vector(curl, core.curl, is_core), fine * vector(1.0, 1.0, 1 - is_core)
         broad = broad + vector(z=(1 - cell.y) * smoothstep(-0.03, 0.04, cell.y, 0.0, 0.25))
-    elif shape.source == roots.BALL:
-        broad, burn = sheets.drawn_out(broad, burn, cell.y, 1.0, length(history.slip) if history else 0.0)
-    elif history:
-        broad, burn = sheets.drawn_out(broad, burn, cell.y, 0.0, length(history.slip))
+    elif history or shape.source == roots.BALL:
+        stretch = length(history.slip) if history else 0.0
+        broad, burn = sheets.drawn_out(broad, burn, cell.y, float(shape.source == roots.BALL), stretch, tongues)
     return _Sheet(broad, fine, burn, curl)
 
 
@@ -70,9 +80,7 @@ def flames(
     with section("Sheets"):
         points = jet.with_core(points, c.diamonds * (shape.source == roots.NOZZLE)) if shape.is_jet else points
         points = geo.store(points, course.NUMBER, geo.index()) if shape.is_moving else points
-        is_long = shape.is_moving or shape.is_jet or shape.is_toon
-        columns = level.columns * toon.MORE_COLUMNS if shape.is_toon else level.columns
-        mesh, rows = sheets.grids(points, columns, level.rows * _MORE_ROWS if is_long else level.rows, size.unrest)
+        mesh, rows = sheets.grids(points, *_fineness(level, shape), size.unrest)
         root, own = geo.named_vector(sheets.ROOT), geo.named_vector(roots.TONGUE).z
         age = course.age_of(geo.named_vector(sheets.GRID).y, size.unrest)
     with section("At birth"):
@@ -82,7 +90,9 @@ def flames(
         born = sheets.pulse_of(age, own, root, puff_phases(clock, size), gusts, size.puff_rate / size.pace)
         mesh = geo.store(mesh, _PULSE, born)
     with section("For the shader"):
-        sheet = _sheet(c, clock, size, shape, history)
+        if shape.is_jet:
+            mesh = geo.store(mesh, jet.SHROUD, jet.shroud(geo.named_vector(sheets.GRID).y, c.diamonds))
+        sheet = _sheet(c, clock, size, shape, history, geo.count(points) if shape.source == roots.ON_TARGET else 0.0)
         for name, value in ((sheets.BROAD, sheet.broad), (sheets.FINE, sheet.fine), (sheets.BURN, sheet.burn)):
             mesh = geo.store(mesh, name, value)
     with section("Carried for its age"):
@@ -105,6 +115,7 @@ def flames(
     mesh = geo.set_position(mesh, place)
     if shape.is_blocked:
         source = (root + history.birth if history else root) + (0.0, 0.0, deflection.CLEARANCE)
-        up = around.up * (c.lift * 4) if shape.is_jet else around.up
-        mesh = deflection.deflected(mesh, around.obstacles, around.to_world, source, gas.fan, eddy, up)
+        up, spurt = (around.up * (c.lift * 4), jet.MORE_TATTERS * 0.5) if shape.is_jet else (around.up, 0.0)
+        met = around.obstacles, around.to_world
+        mesh = deflection.deflected(mesh, *met, source, eddy, size.eddy, up, spurt)
     return mesh

@@ -12,6 +12,8 @@ from .controls import FireControls
 
 CORE = "fire_core"
 """1 on the tongue that draws the shock diamonds."""
+SHROUD = "fire_shroud"
+"""Added to the burn of the other tongues, so that the diamonds show through them."""
 MORE_TATTERS = 1.0
 """Near the throat the gas is so fast that a flame's tatters would be combed into streaks."""
 # How many times faster than on average the gas is at the throat.
@@ -49,8 +51,6 @@ def thrown(age: Float, aim: Vector, up: Vector, wind: Vector, fed: Float, lift: 
 class Core(NamedTuple):
     curl: Vector
     burn: Vector
-    shroud: Vector
-    """Added to the burn of the other tongues, so that it shows through them."""
 
 
 @group("Fire Shock Diamonds")
@@ -62,7 +62,11 @@ def core(cell: Vector, throat: Float, strength: Float) -> Core:
     fading = smoothstep(0.45, 1.0, cell.y, 1.0, 0.0)
     curl = roots.circle(cell.x * pi) * (throat * swell * (fading * 0.6 + 0.3))
     burn = vector(mix(-0.4, 0.5, strength * sqrt(fading) * (swell * 0.5 + 0.5)), swell * 0.55)
-    return Core(curl, burn, smoothstep(0.25, 0.6, cell.y, strength, 0.0) * (-0.26, -0.15, 0.0))
+    return Core(curl, burn)
+
+
+def shroud(along: Float, strength: Float) -> Vector:
+    return smoothstep(0.25, 0.6, along, strength, 0.0) * (-0.22, -0.13, 0.0)
 
 
 @group("Fire Jet Core")

@@ -24,7 +24,7 @@ from ...graph.maths import (
 )
 from ...graph.values import Float, Geometry, Rotation, Scalar, String, Vector, native, section
 
-NOZZLE, BALL = "nozzle", "ball"
+NOZZLE, BALL, ON_TARGET = "nozzle", "ball", "target"
 
 TONGUE = "fire_tongue"
 """Its radius in flame heights, its life as a share of the tallest one's, and a number in 0..1 that is its own."""

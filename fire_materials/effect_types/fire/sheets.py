@@ -22,7 +22,7 @@ ROOT = "fire_root"
 
 GUST_RATES = (0.37, 0.93, 1.71)
 # Tiles to an eddy, across and up. The two rise at different speeds, so the pattern never merely scrolls.
-_BROAD_TILES, _FINE_TILES = (0.18, 0.048, 0.0), (0.34, 0.125, 0.0)
+BROAD_TILES, FINE_TILES = (0.18, 0.048, 0.0), (0.34, 0.125, 0.0)
 RISE_RATES = (-0.05, -0.143, 0.0)
 
 
@@ -97,8 +97,8 @@ def patterns_of(
     along, own = cell.y, tongue.z
     age, rip = along * tongue.y, tearing * smoothstep(0.0, 0.5, along, 0.08, 0.24)
     pattern = vector(cell.x * tongue.x * 1.47 + pulse.z * 0.03, (age * 0.6 + 0.8) * age - travelled)
-    broad = pattern * (_BROAD_TILES / eddy) + (own * (13.0, 29.0, 0.0) + vector(y=risen.x, z=(along + age) * 0.5))
-    return Patterns(broad, pattern * (_FINE_TILES / eddy) + (own * (23.0, 7.0, 0.0) + vector(y=risen.y, z=rip)))
+    broad = pattern * (BROAD_TILES / eddy) + (own * (13.0, 29.0, 0.0) + vector(y=risen.x, z=(along + age) * 0.5))
+    return Patterns(broad, pattern * (FINE_TILES / eddy) + (own * (23.0, 7.0, 0.0) + vector(y=risen.y, z=rip)))
 
 
 @group("Fire Burn")
@@ -124,9 +124,13 @@ class DrawnOut(NamedTuple):
 
 
 @group("Fire Drawn Out")
-def drawn_out(broad: Vector, burn: Vector, along: Float, has_head: Scalar, stretch: Scalar) -> DrawnOut:
+def drawn_out(
+    broad: Vector, burn: Vector, along: Float, has_head: Scalar, stretch: Scalar, tongues: Scalar
+) -> DrawnOut:
     """A flame's root is sheer. In a tail that would leave a gap behind the source, so there it burns hottest."""
-    tail = smoothstep(0.3, 2.5, stretch)
+    tail = smoothstep(0.1, 1.8, stretch)
     sooner = smoothstep(has_head * -0.1, 0.05, along, 0.0, 0.22) * (1 - along) * maximum(tail, has_head)
-    cooling = smoothstep(0.0, 0.4, along, 0.1, -0.06)
-    return DrawnOut(broad + vector(z=sooner), (cooling * (1.5, 1.0, 0.0) + (0.03, 0.0, 0.0)) * tail + burn)
+    cooling = smoothstep(0.0, 0.4, along, has_head * 0.05, -0.07)
+    # The tails of many tongues would merge into one solid band, so most burn out early.
+    thinning = remap(tongues, 10, 60, 0.0, -0.5) * sqrt(geo.named_vector(roots.TONGUE).z) * smoothstep(0.0, 0.45, along)
+    return DrawnOut(broad + vector(z=sooner), vector(cooling * 1.5 + thinning + 0.03, cooling) * tail + burn)

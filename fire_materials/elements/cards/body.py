@@ -74,7 +74,7 @@ def _standing(inputs: dict[str, Any], *, as_instances: bool = False) -> Standing
         blown = c.wind + c.trail
         rotation, wind = hull.stance(c.upright, blown)
         shape = (vector(c.width, z=c.height), c.belly, c.taper, inputs["slack"])
-        is_spread = maximum(1 - inputs[_INKED.name], Float(native("GeometryNodeIsViewport")))
+        is_spread = maximum(1 - inputs[_INKED.name], geo.is_viewport())
         turn = card.UNTURNED if as_instances else rotation
         flame = card.mesh(*shape, c.upright, c.facing, blown, turn, wind, 0.0, is_spread)
     with section("Light"):

@@ -43,7 +43,7 @@ def _planes(belly: Scalar, taper: Scalar, slack: Scalar, upright: Scalar, facing
     with section("One strip for each plane"):
         strip = native("GeometryNodeMeshGrid", {"Size X": 2.0, "Size Y": pi, "Vertices X": 2, "Vertices Y": ROWS})
         # Only a viewport moves overhead without turning the card again.
-        count = mix(1.0, Float(native("GeometryNodeIsViewport")) + (PLANES - 1), facing)
+        count = mix(1.0, geo.is_viewport() + (PLANES - 1), facing)
         places = Geometry(native("GeometryNodePoints", {"Count": count}))
         places = geo.store(places, STANCE, vector(upright, facing, geo.index()))
         planes = geo.realize(geo.instance_on(places, geo.wear_first_slot(Geometry(strip))))
@@ -57,7 +57,7 @@ def _planes(belly: Scalar, taper: Scalar, slack: Scalar, upright: Scalar, facing
 def _resting(width: Float, height: Float, wind: Vector, is_spread: Scalar) -> Vector:
     """The core in a viewport. In a render the whole flame, for when Cycles cannot displace it."""
     point, plane = geo.named_vector(POINT), geo.named_vector(STANCE).z
-    in_viewport = Float(native("GeometryNodeIsViewport"))
+    in_viewport = geo.is_viewport()
     level = point.y * mix(1.0, _CORE_HEIGHT, in_viewport)
     narrowing = mix(1.0, (1 - level) * _CORE_WIDTH, in_viewport)
     across = mix_vector((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), plane) * (point.x * width * narrowing)

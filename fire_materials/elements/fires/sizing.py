@@ -26,7 +26,7 @@ def _sides(item: Object) -> list[float]:
 
 
 @contextmanager
-def _as_they_stand(items: list[Object]) -> Iterator[list[Object]]:
+def as_they_stand(items: list[Object]) -> Iterator[list[Object]]:
     """Blender keeps no place or size for an object that is hidden."""
     current.view_layer().update()
     if all(item.visible_get(view_layer=current.view_layer()) for item in items):
@@ -47,13 +47,15 @@ def shrunk(controls: type[Controls], values: Mapping[str, Any], target: Sequence
     solids = [item for item in target if item.type in WITH_GEOMETRY][:_MOST_MEASURED]
     if not solids or values.get("spread") == "skin":
         return {}
-    with _as_they_stand(solids) as shown:
+    with as_they_stand(solids) as shown:
         if values.get("spread") == "tops":
             factor = median(sorted(item.dimensions)[1] for item in shown) * _WIDEST / values["width"]  # type: ignore[call-overload]
         else:
             factor = max(max(_sides(item)) for item in shown) * _TALLEST / values["height"]
-    if not 0 < factor < 1:
-        return {}
+    return resized(controls, values, factor) if 0 < factor < 1 else {}
+
+
+def resized(controls: type[Controls], values: Mapping[str, Any], factor: float) -> dict[str, Any]:
     lengths = {
         name: values[name] for name in ("height", "width", "depth", "light_power", "light_radius") if name in values
     }
