@@ -50,7 +50,8 @@ def frame_change():
                 bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=levels, radius=3, location=(0, 0, 3.5))
             obstacles = [bpy.context.object] if triangles else []
             fm.add("fire", preset, obstacles=obstacles, keyframes=circling if is_moving else None).bake_trail()
-            each = common.frame_change()
+            scene = bpy.context.scene
+            each = common.median_time(lambda scene=scene: scene.frame_set(scene.frame_current + 1), 90)
             still = still or each
             yield f"{preset}, {label}", f"{ms(each)}, {each / still:.2f}x"
 

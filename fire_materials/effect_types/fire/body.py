@@ -146,9 +146,14 @@ def _lamps(inputs: dict[str, Any], build: Build, fire: dict[str, Geometry], upri
     """The places that they stand over, and the lamps. Both are yet to be turned upright."""
     c, shape, pair = FireControls(inputs), build.shape, (inputs["light_object"], inputs["glint_object"])
     hearths = lamps.places(fire["Roots"], fire["Flames"], c.height, 1.0 if build.source in BEDS else c.most_lights)
-    if build.crowd or not (shape.is_jet or shape.is_moving or shape.is_blocked):
+    leaves_fuel = shape.is_jet or (shape.is_moving and build.source in BEDS)
+    if build.crowd or not (leaves_fuel or shape.is_blocked):
         return [hearths, geo.instance_on(hearths, lamps.pair(*pair, c.height, c.amount))]
-    places = lamps.drifted(hearths, fire["Flames"], 0.0 if shape.is_jet else sqrt(c.amount) * c.height * 0.3)
+    lift = sqrt(c.amount) * c.height
+    if leaves_fuel:
+        places = lamps.in_flames(fire["Flames"], 0.0 if shape.is_jet else lift * 0.3)
+    else:
+        places = lamps.over(hearths, lift)
     if shape.is_blocked:
         fuel = geo.mean(fire["Roots"], geo.position()) + vector(z=c.height * deflection.CLEARANCE)
         around = geo.geometry_of(inputs["obstacle_holder"]), course.to_world(upright, 1.0)

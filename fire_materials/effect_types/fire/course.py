@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ...graph import geometry as geo
-from ...graph.maths import floor, length, maximum, minimum, mix, vector
+from ...graph.maths import length, maximum, minimum, mix, normalize, vector
 from ...graph.sources import frame
-from ...graph.values import Float, Geometry, Matrix, Rotation, Scalar, Vector, native
+from ...graph.values import Float, Geometry, Matrix, Rotation, Scalar, Vector, native, section
 from . import path, roots, sheets
 from .character import Character
 from .controls import FireControls
@@ -56,9 +56,13 @@ class History(NamedTuple):
     """Of the root, when a row was born. Velocities are for each climb."""
 
     birth: Vector
+    """From the root to where it was."""
     lag: Vector
+    """From the root to where the gas that it shed there has drifted since."""
     slip: Vector
+    """How fast it was leaving that gas behind."""
     velocity: Vector
+    """Of that gas, against the fire's object."""
     aim: Vector
     travelled: Float
     fed: Float
@@ -69,14 +73,30 @@ def age_of(along: Float, unrest: Float) -> Float:
 
 
 def history_of(points: Geometry, rows: Float, c: FireControls, size: Character, around: Surroundings) -> History:
-    """Worked out once for each row."""
-    spine, row = geo.duplicate(path.fixed(points, geo.position(), around.path, around.to_world), rows)
-    climb, from_world = frames_a_climb(c, size.pace, around.frame_rate), geo.inverted(around.to_world)
-    ago = age_of(row / (rows - 1), size.unrest) * climb
-    past = path.past(around.path, from_world, ago, c.inherit, climb * _DRAG)
-    at = geo.named(NUMBER).output(Float) * rows + floor(geo.named_vector(sheets.GRID).y * (rows - 1) + 0.5)
-    birth, lag, slip, velocity, aim = (geo.sample_index(spine, value, at) for value in past)
-    # The tail keeps to the path on every frame, but its pattern is held with the drawing.
-    gauges = geo.sample_index(spine, path.gauges(around.path, ago + (frame() - 1) % c.hold_frames), at)
-    travelled = gauges.x * length(geo.transform_direction(_Z, from_world)) * minimum(c.trail_length * 4, 1.0)
-    return History(birth, lag, slip * climb, velocity * climb, aim, travelled, mix(gauges.y, c.amount, gauges.y < -0.5))
+    """The path is read once for each row, on points of their own."""
+    with section("A point for each row"):
+        now, from_world = path.present(around.path), geo.inverted(around.to_world)
+        here = geo.transform_point(geo.position(), around.to_world)
+        spine, row = geo.duplicate(path.fixed(points, here, around.path, now.last, now.tracks), rows)
+        climb = frames_a_climb(c, size.pace, around.frame_rate)
+        ago = age_of(row / (rows - 1), size.unrest) * climb
+        then = path.moment(ago, *now[:4])
+        place, velocity = path.passed(around.path, *then)
+    with section("Read from each row"):
+        at = geo.named_vector(sheets.GRID).y * (rows - 1) + (geo.named(NUMBER).output(Float) * rows + 0.5)
+        birth = geo.sample_index(spine, geo.transform_direction(place - here, from_world), at)
+        velocity = geo.sample_index(spine, geo.transform_direction(velocity, from_world) * climb, at)
+        aim = geo.transform_direction(path.aimed(around.path, now, then, around.to_world), from_world)
+        # The tail keeps to the path on every frame, but its pattern is held with the drawing.
+        then = path.moment(ago, now.step - (frame() - 1) % c.hold_frames * path.STEPS, *now[1:4])
+        gauges = geo.sample_index(spine, path.gauges(around.path, then), at)
+    with section("The gas has drifted on with some of that speed"):
+        age = age_of(geo.named_vector(sheets.GRID).y, size.unrest)
+        kept = path.kept(age, _DRAG)
+        inherited = kept * kept * c.inherit
+        travelled = gauges.x * (length(geo.transform_direction(_Z, from_world)) * minimum(c.trail_length * 4, 1.0))
+        return History(
+            birth, velocity * (kept * age * c.inherit) + birth, velocity * (1 - inherited),
+            velocity * (inherited - now.rides), geo.sample_index(spine, normalize(aim), at), travelled,
+            mix(gauges.y, c.amount, gauges.y < -0.5),
+        )  # fmt: skip

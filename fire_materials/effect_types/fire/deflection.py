@@ -102,7 +102,7 @@ def deflected(
         hit = flight(obstacles, to_world, start, geo.position(), CLEARANCE)
         mesh = geo.store(mesh, _HIT, hit.normal * length(hit.end - geo.position()))
         normal, left = normalize(geo.named_vector(_HIT)), length(geo.named_vector(_HIT))
-        line = geo.position() - start
+        line, untouched, is_hit = geo.position() - start, mesh, geo.statistics(mesh, left).output(Float, "Max") > 0
     with section("Along the surface. Blurred, or each brick would throw a spike of its own"):
         spread = _spread(normalize(line), left, normal, eddy, up)
         spread = Vector(native("GeometryNodeBlurAttribute", {0: spread}, data_type="FLOAT_VECTOR"))
@@ -115,4 +115,4 @@ def deflected(
         turned = geo.position() + _round_edge(obstacles, to_world, normal, up)
         turned = flight(obstacles, to_world, geo.position(), turned, CLEARANCE).end
         mesh = geo.set_position(mesh, turned, dot(up, normal) * left < -0.01)
-    return _splashed(mesh, left, eddy_size, spurt)
+    return geo.switch(is_hit, untouched, _splashed(mesh, left, eddy_size, spurt))

@@ -24,11 +24,11 @@ _TAIL_TATTERS, _TAIL_EDDIES = 0.6, 0.35
 
 
 def _fineness(level: sheets.Level, shape: Shape) -> tuple[Scalar, Scalar]:
-    """Columns and rows. A viewport goes without most of those that motion and obstacles add."""
+    """Columns and rows. A viewport goes without those that motion and obstacles add."""
     if shape.is_toon:
         return level.columns * toon.MORE_COLUMNS, level.rows * _MORE_ROWS
-    columns = mix(_MORE_COLUMNS, 0.9, geo.is_viewport()) if shape.is_blocked else 1.0
-    rows = mix(_MORE_ROWS, 1.1, geo.is_viewport()) if shape.is_moving or shape.is_jet else 1.0
+    columns = mix(_MORE_COLUMNS, 0.8, geo.is_viewport()) if shape.is_blocked else 1.0
+    rows = mix(_MORE_ROWS, 1.0, geo.is_viewport()) if shape.is_moving or shape.is_jet else 1.0
     return columns * level.columns, rows * level.rows
 
 

@@ -7,7 +7,7 @@ from ...elements.clock import Clock
 from ...elements.fires import light
 from ...graph import geometry as geo
 from ...graph.groups import group
-from ...graph.maths import floor, length, maximum, minimum, mix_vector, sqrt, vector
+from ...graph.maths import floor, length, maximum, minimum, sqrt, vector
 from ...graph.values import Float, Geometry, Object, Scalar, Vector
 from . import character, sheets
 from .controls import AFTERGLOW, FireControls
@@ -59,10 +59,14 @@ def places(roots: Geometry, flames: Geometry, height: Float, most: Scalar) -> Ge
     return geo.switch(abs(count - 1) < 0.5, several, geo.only_if(geo.count(roots) > 0, middle))
 
 
-@group("Fire Lamp Drift")
-def drifted(lamps: Geometry, flames: Geometry, lift: Scalar) -> Geometry:
-    """For flames that leave their fuel. A single lamp goes to where they are brightest. All rise by `lift`."""
-    weight = maximum(geo.named_vector(sheets.BURN).x + 0.3, 0.0) + 1e-6
-    total = geo.statistics(flames, weight).output(Float, "Mean")
-    middle = geo.mean(flames, geo.position() * weight) / total
-    return geo.set_position(lamps, mix_vector(middle, geo.position(), geo.count(lamps) > 1.5) + vector(z=lift))
+def over(hearths: Geometry, height: Float) -> Geometry:
+    """Where `pair` would put the broad lamp."""
+    return geo.set_position(hearths, geo.position() + vector(z=height * _LIGHT_LIFT))
+
+
+@group("Fire Lamp in Flames")
+def in_flames(flames: Geometry, lift: Scalar) -> Geometry:
+    """For flames that leave their fuel: a point just above where they are brightest."""
+    weight = maximum(geo.named_vector(sheets.BURN).x + 0.3, 1e-6)
+    middle = geo.mean(flames, geo.position() * weight) / geo.statistics(flames, weight).output(Float, "Mean")
+    return geo.point(middle + vector(z=lift))

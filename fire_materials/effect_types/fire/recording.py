@@ -1,10 +1,11 @@
 """Writes a fire's tracks as the mesh that `path` reads."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
+from mathutils import Quaternion
 
 from ...elements import holders
 from . import path
@@ -29,11 +30,13 @@ def holder(
     # Beyond its ends a recording stands still anyway.
     moments = np.flatnonzero(changes | is_cut)
     kept = slice(max(int(moments[0]) - 2, 0), moments[-1] + 2)
-    places, count = tracks.places[kept], tracks.places.shape[1]
+    shot, count = _shots(is_cut[kept]), tracks.places.shape[1]
+    places = _between(tracks.places[kept], shot)
     gauges = np.stack(np.broadcast_arrays(steps.cumsum(axis=0), np.array(amounts)[:, None], 0.0), axis=-1)
-    attributes = {path.GAUGES: gauges[kept], path.SHOT: np.repeat(_shots(is_cut[kept])[:, None], count, axis=1)}
+    attributes = {path.GAUGES: _between(gauges[kept], shot, is_straight=True)}
+    attributes[path.GAUGES][..., 2] = np.repeat(shot.first * path.STEPS, path.STEPS)[:, None]
     if tracks.turns is not None:
-        attributes[path.TURN] = tracks.turns[kept]
+        attributes[path.TURN] = _turns_between(tracks.turns[kept], shot)
     made = holders.with_mesh(name)
     mesh: Any = made.data
     mesh.vertices.add(len(places) * count + 1)
@@ -54,8 +57,33 @@ def _cuts(steps: Any, size: float) -> Any:
     return steps > np.maximum(np.maximum(padded[:-2], padded[2:]) * _SUDDEN, size * 0.25)
 
 
-def _shots(is_cut: Any) -> Any:
+class _Shots(NamedTuple):
+    """For each frame, those at the ends of its shot."""
+
+    first: Any
+    last: Any
+
+
+def _shots(is_cut: Any) -> _Shots:
     starts = np.union1d([0], np.flatnonzero(is_cut))
-    ends = np.append(starts[1:], len(is_cut)) - 1
     shot = np.searchsorted(starts, np.arange(len(is_cut)), side="right") - 1
-    return np.stack([starts[shot], ends[shot], shot * 0], axis=-1)
+    return _Shots(starts[shot], np.append(starts[1:], len(is_cut))[shot] - 1)
+
+
+def _between(values: Any, shots: _Shots, *, is_straight: bool = False) -> Any:
+    """The steps of each frame, on a Catmull-Rom spline. The last frame before a cut is held."""
+    frames = np.arange(len(values))
+    a, b, c, d = (values[np.clip(frames + offset, *shots)][:, None] for offset in (-1, 0, 1, 2))
+    part = (np.arange(path.STEPS) / path.STEPS)[:, None, None]
+    # Where it stands still for a frame, the spline must not overshoot.
+    is_moving = np.any(b != c, axis=-1, keepdims=True) * (not is_straight)
+    bow = part * (1 - part) * ((b * 2 - a - c) * (1 - part) + (c * 2 - b - d) * part) / 2
+    return (b + (c - b) * part + bow * is_moving).reshape(-1, *values.shape[1:])
+
+
+def _turns_between(quaternions: Any, shots: _Shots) -> Any:
+    """As Euler angles."""
+    flips = np.sum(quaternions[1:] * quaternions[:-1], axis=-1, keepdims=True) < 0
+    signs = np.concatenate([np.ones_like(flips[:1], int), np.cumprod(np.where(flips, -1, 1), axis=0)])
+    turns = _between(quaternions * signs, shots)
+    return np.array([Quaternion(turn).normalized().to_euler()[:] for turn in turns.reshape(-1, 4).tolist()])

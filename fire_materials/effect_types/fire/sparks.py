@@ -28,10 +28,12 @@ def embers_of(
     if shape.is_moving:
         route, second = geo.geometry_of(inputs["path"]), course.frames_a_climb(c, 1.0, inputs["frame_rate"])
         # A jet's embers keep the aim that they left with, and a flame's just rise.
-        sparks = path.fixed(sparks, geo.position() if shape.is_jet else start, route, to_world, domain="INSTANCE")
+        now, here = path.present(route), geo.transform_point(geo.position() if shape.is_jet else start, to_world)
+        sparks = path.fixed(sparks, here, route, now.last, now.tracks, domain="INSTANCE")
         ago = geo.named(embers.LIVED).output(Float) * second
-        past = path.past(route, geo.inverted(to_world), ago, c.inherit, second * _DRAG_SECONDS)
-        sparks = geo.set_position(sparks, geo.position() + past.lag)
+        place, velocity = path.passed(route, *path.moment(ago, *now[:4]))
+        lag = velocity * (path.kept(ago, second * _DRAG_SECONDS) * ago * c.inherit) + (place - here)
+        sparks = geo.set_position(sparks, geo.transform_direction(lag, geo.inverted(to_world)) + geo.position())
     if shape.is_blocked:
         start = up * (c.height * deflection.CLEARANCE) + start
         hit = deflection.flight(geo.geometry_of(inputs["obstacle_holder"]), to_world, start, geo.position(), 0.0)

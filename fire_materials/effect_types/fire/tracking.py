@@ -12,8 +12,8 @@ from ...scene import aside, current, errands
 from ...scene.transaction import created, scratch
 from . import anchors
 
-MOST_TRACKS = 160
-_MOST_POINTS, _FEWEST_TRACKS = 400_000, 8
+_MOST_BODIES = 64
+_MOST_POINTS, _FEWEST_TRACKS, _MOST_TRACKS = 100_000, 8, 100
 
 
 class Tracks(NamedTuple):
@@ -21,7 +21,7 @@ class Tracks(NamedTuple):
 
     places: Any
     turns: Any
-    """Euler angles, or None for points on a surface."""
+    """Quaternions, or None for points on a surface."""
     steps: Any
     """How far each has moved since the frame before, by turning too."""
 
@@ -30,7 +30,7 @@ def follow(name: str, frames: range, on_surface: bool, is_simulated: bool) -> Tr
     """The targets of the fire with this name or, if it has none, its own object."""
     carrier = bpy.data.objects[name, None]  # type: ignore[index]
     with scratch():
-        bodies = following.of(carrier)[:MOST_TRACKS] or [_rider(carrier)]
+        bodies = following.of(carrier)[:_MOST_BODIES] or [_rider(carrier)]
         watched = [anchors.probe(carrier)] if on_surface else bodies
         with aside.stepping(watched, is_simulated=is_simulated) as at:
             if not is_simulated:
@@ -71,13 +71,13 @@ def _of_bodies(bodies: list[Object], at: Callable[[int], Depsgraph], frames: ran
     world = np.array(matrices)
     corners = np.einsum("ftij,tcj->ftci", world[..., :3, :3], boxes) + world[:, :, None, :3, 3]
     tops = corners[:, :, [1, 2, 5, 6]].mean(axis=2)
-    turns = np.array([[matrix.to_quaternion().to_euler()[:] for matrix in row] for row in matrices])
+    turns = np.array([[matrix.to_quaternion()[:] for matrix in row] for row in matrices])
     return Tracks(tops, turns, _steps(corners).mean(axis=2))
 
 
 def _on_surface(joined: Object, at: Callable[[int], Depsgraph], frames: range) -> Tracks:
     """While the targets have other vertices than at first, the tracks stand still."""
-    wanted = min(max(_MOST_POINTS // len(frames), _FEWEST_TRACKS), MOST_TRACKS)
+    wanted = min(max(_MOST_POINTS // len(frames), _FEWEST_TRACKS), _MOST_TRACKS)
     places: list[Any] = []
     chosen, count = None, 0
     for [shown] in _shown([joined], at, frames):
