@@ -148,7 +148,7 @@ def _objects(operator: Any, context: Context) -> EnumItems:
     return offer("objects", [(key, label, "", icon, number) for number, (key, (label, icon, _)) in entries])
 
 
-class FIRE_MATERIALS_OT_pick_objects(_OnControl, Operator):
+class FIRE_MATERIALS_OT_pick_objects(_OnControl, Patient):
     """Add an object or a collection to the list"""
 
     bl_idname = "fire_materials.pick_objects"

@@ -42,6 +42,13 @@ def empty_stage() -> Stage:
     return Stage(bpy.context.scene)
 
 
+def frame_again() -> None:
+    """Aims a new camera at what now stands on the stage."""
+    stage = Stage(bpy.context.scene)
+    stage.scenery, stage.margin = [bpy.data.objects["Floor"]], 1.03
+    stage.frame(1)
+
+
 def import_asset(name: str, location=(0, 0, 0), turn: float = 0) -> list:
     """Imports a glTF file from the assets folder, and returns its objects. `turn` is in degrees."""
     if assets is None:

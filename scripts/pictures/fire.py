@@ -10,7 +10,31 @@ from . import common
 
 
 def presets() -> None:
-    common.preset_sheet("fire", Shot(size=(300, 300), samples=16, frame=60), columns=4, embers=False)
+    common.preset_sheet("fire", Shot(size=(260, 260), samples=16, frame=60), columns=4, adjust=_in_action, embers=False)
+
+
+def _in_action(fire) -> None:
+    """Aims a jet aslant, throws a ball and swings a blade."""
+    item, size = fire.object, fire["height"]
+    if fire["jet"]:
+        item.rotation_euler.y, item.location.z = 0.85, size * 0.1
+    elif fire["bed"] == "ball":
+        for frame in range(30, 62):
+            along = (frame - 60) * size**0.5 * 0.17
+            item.location = along, 0, size * 1.8 - (along + size * 2) ** 2 * 0.22 / size
+            item.keyframe_insert("location", frame=frame)
+    elif fire.preset == "sword_trail":
+        bpy.ops.mesh.primitive_cube_add(location=(0, 0, 0.8), scale=(0.05, 0.01, 0.5))
+        blade = bpy.context.object
+        bpy.ops.object.transform_apply()
+        for frame in range(40, 62):
+            blade.rotation_euler.y = (frame - 60) * 0.3 + 1.1
+            blade.keyframe_insert("rotation_euler", frame=frame)
+        fire.burn(blade)
+    else:
+        return
+    fire.bake_trail()
+    common.frame_again()
 
 
 def motion() -> None:

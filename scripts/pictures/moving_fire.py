@@ -1,4 +1,4 @@
-"""Short clips of fire on the move. Each shot is also used by the benchmark."""
+"""Short clips of fire on the move."""
 
 import math
 
@@ -32,9 +32,9 @@ def _dusk() -> None:
 
 def throw(preset: str = "fireball", size: float = 1) -> range:
     _dusk()
-    path = [[n + 1, (size * (n * 0.35 - 4), 0, size * (0.8 + 0.28 * n - 0.0125 * n * n)), "linear"] for n in range(24)]
+    path = [[n + 1, (size * (n * 0.3 - 3.4), 0, size * (0.8 + 0.28 * n - 0.0125 * n * n)), "linear"] for n in range(24)]
     fm.add("fire", preset, keyframes={"location": path})
-    common.look_at((0, 0, 1.7 * size), 11.5 * size, elevation=6)
+    common.look_at((0, 0, 1.7 * size), 11 * size, elevation=6)
     return range(1, 33)
 
 
@@ -72,7 +72,7 @@ def swing() -> range:
     rig.animation_data.action = bpy.data.actions["2H_Melee_Attack_Slice"]
     rig.animation_data.action_slot = rig.animation_data.action.slots[0]
     fm.add("fire", "sword_trail", target=sword)
-    common.look_at((0, -0.3, 1.1), 8, azimuth=25, elevation=28)
+    common.look_at((0, -0.3, 1.1), 7.5, azimuth=25, elevation=28)
     return range(1, 28)
 
 
@@ -106,12 +106,12 @@ def obstacles() -> None:
 def _clip(shoot, name: str) -> None:
     """Cycles on the left, and EEVEE on the right."""
     frames, sides = shoot(), []
-    for engine, samples in (("cycles", 8), ("eevee", 8)):
+    for engine, samples in (("cycles", 8), ("eevee", 6)):
         configure(bpy.context.scene, Shot(engine, (384, 240), samples, "agx"))
         sides.append([])
         for frame in frames:
             bpy.context.scene.frame_set(frame)
-            sides[-1].append(common.labelled(common.snap(), engine))
+            sides[-1].append(common.labelled(common.denoised(), engine))
     common.save_clip([common.grid(list(pair), 2) for pair in zip(*sides, strict=True)], name)
 
 

@@ -30,9 +30,11 @@ def open_tab():
 bpy.app.timers.register(open_tab, first_interval=3)
 """
 _CAPTURE = """
-timeout 100 "$0" -p 0 0 1400 1300 --python "$1" &
+timeout 130 "$0" -p 0 0 1400 1300 --python "$1" &
 sleep 60; xdotool mousemove 300 300; sleep 20
-import -window root "$2"; kill $!
+import -window root "$2"
+xdotool mousemove $BROWSE; sleep 6; xdotool click 1; sleep 14
+import -window root "$3"; kill $!
 """
 
 

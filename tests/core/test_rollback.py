@@ -143,3 +143,14 @@ def test_a_bake(fail_each_step):
     model = studio.link("Model", bpy.data.objects["Crate"].data)
     stack = fail_each_step(lambda: fm.add("layered_planes", target=model, bake="slices", layers=2, resolution="128"))
     fail_each_step(stack.remove)
+
+
+def test_recording_a_path_and_choosing_obstacles(fail_each_step):
+    keyframes = {"location": [[1, (0, 0, 0)], [9, (2, 0, 0)]], "amount": [[1, 0], [4, 1]]}
+    bpy.context.scene.frame_end = 10
+    fire = yard.add("fire", jet=True, keyframes=keyframes)
+    for _ in range(2):
+        fail_each_step(fire.bake_trail)
+    for obstacles in ("Crate", "Ground", None):
+        fail_each_step(lambda obstacles=obstacles: fire.update(obstacles=obstacles))
+    assert fire["obstacles"] == ()
