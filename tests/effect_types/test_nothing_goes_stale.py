@@ -12,6 +12,8 @@ import yard
 import fire_materials as fm
 from fire_materials.scene import compositor, wrapping
 
+pytestmark = pytest.mark.slow
+
 CASES = [
     ("toon_surface", {"eevee_light": "listed"}, "add_lamp"),
     ("toon_surface", {}, "rewire_material"),

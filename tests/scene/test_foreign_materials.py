@@ -9,6 +9,8 @@ from odd_materials import GREEN, Oddities, feed, group, like_mmd, like_mtoon, ma
 
 import fire_materials as fm
 
+pytestmark = pytest.mark.slow
+
 LAYERS = {"overlay_fire": {"char": True}, "puddle": {}, "toon_surface": {}}
 FLOODED = {"water_level": 1, "wetness": 1, "murk": 0, "light_probe": False}
 DRY = {"water_level": 0, "wetness": 0}

@@ -12,6 +12,8 @@ import fire_materials as fm
 from fire_materials import documents, export
 from fire_materials.scene import migrations, parts, stamps
 
+pytestmark = pytest.mark.slow
+
 
 def _is_readable(folder):
     return tuple(map(int, folder.name.rpartition("-")[2].split("."))) <= bpy.app.version[:2]

@@ -137,7 +137,8 @@ def _toon(c: FireControls) -> dict[str, Any]:
     with section("Flat bands, hottest in the middle of each tongue"):
         fuel = (blob - 0.62) * fine.z * 4 + burn.x
         level = minimum(fuel * 1.1, facing * facing * 0.55 + fuel * 0.55) * (burn.y * 0.5 + 0.55)
-        heat = floor(saturate(level) * (_BANDS - 0.001)) * 0.21 + 0.04
+        band = floor(saturate(level) * (_BANDS - 0.001))
+        heat = (band * -0.022 + 0.305) * band
     return _outputs(c, heat, c.brightness * (heat * heat * 0.9 + 0.8), fuel > 0, 0.0)
 
 

@@ -240,6 +240,7 @@ bpy.ops.render.render(write_still=True)
 """
 
 
+@pytest.mark.slow
 def test_one_frame_renders_alone_without_the_add_on(tmp_path):
     keyframes = {"location": [[frame, ROUTES["arc"](frame)] for frame in range(30)], "amount": [[18, 1], [19, 0]]}
     fm.add("fire", "flamethrower", keyframes=keyframes, obstacles=studio.plane(40, location=(0, 0, 8)))
