@@ -71,6 +71,11 @@ def attach(
             drive(socket, "default_value", "users > 1" + " and not hidden" * while_visible, sources)
 
 
+def detach(carrier: bpy.types.Object) -> None:
+    if holder := modifiers.find(carrier, _ROLE):
+        modifiers.remove(holder)
+
+
 def _joined(steps: Sequence[Callable[[], Geometry]], *, with_own: bool = False) -> Graph:
     def body(inputs: dict[str, Any]) -> dict[str, Geometry]:
         if len(steps) <= _BATCH:

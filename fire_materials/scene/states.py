@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from math import prod
 from pathlib import Path
@@ -81,6 +82,7 @@ def of_motion(items: Iterable[Object]) -> object:
             _unanimated(item, _TRANSFORM),
             list(map(_settings, _constraints(item))),
             _timeline(item),
+            _pose(item),
             item.type == "CURVE" and (_geometry(item), _timeline(item.data)),
         )
         for item in movers
@@ -177,9 +179,7 @@ def moved_by(items: Iterable[Object]) -> list[Object]:
     found = dict.fromkeys(items)
     for item in (pending := list(found)):
         holders = [*_constraints(item), *(modifier for modifier in item.modifiers if modifier.type == "ARMATURE")]
-        curves = (c for c in animation.all_curves(item) if c.driver and not c.data_path.startswith("modifiers"))
-        read = (target.id for curve in curves for variable in curve.driver.variables for target in variable.targets)
-        used = [item.parent, *read, *(other for holder in holders for other in _objects_in(holder))]
+        used = [item.parent, *driven_by([item]), *(other for holder in holders for other in _objects_in(holder))]
         new = [other for other in dict.fromkeys(used) if isinstance(other, Object) and other not in found]
         pending += new
         found |= dict.fromkeys(new)
@@ -202,7 +202,34 @@ def _timeline(data: Any) -> object:
     curves = (curve for curve in animation.all_curves(data) if not curve.data_path.startswith("modifiers"))
     strips = [_settings(strip, "strip_time", "influence") for strip in animation.players(data)[1:]]
     tracks = [(track.mute, track.is_solo) for track in getattr(animation.data_of(data), "nla_tracks", ())]
-    return [(curve.data_path, of_curve(curve)) for curve in curves], strips, tracks
+    return [(curve.data_path, of_curve(curve), _driver_inputs(curve)) for curve in curves], strips, tracks
+
+
+def driven_by(items: Iterable[Object]) -> list[ID]:
+    """What their drivers read."""
+    curves = (c for item in items for c in animation.all_curves(item) if not c.data_path.startswith("modifiers"))
+    return [target.id for curve in curves for target in _driver_targets(curve)]
+
+
+def _driver_targets(curve: FCurve) -> list[Any]:
+    return [target for variable in getattr(curve.driver, "variables", ()) for target in variable.targets if target.id]
+
+
+def _driver_inputs(curve: FCurve) -> object:
+    """Of the properties that it reads, only custom ones are sure to stay the same from frame to frame."""
+    found: list[object] = []
+    for target in _driver_targets(curve):
+        found.append((target.data_path, target.bone_target, target.transform_type, target.transform_space))
+        if target.data_path.endswith('"]'):
+            keyed = [of_curve(c) for c in animation.all_curves(target.id) if c.data_path == target.data_path]
+            with suppress(ValueError):
+                found.append(keyed or plain(target.id.path_resolve(target.data_path)))
+    return found
+
+
+def _pose(item: Object) -> object:
+    animated = _animated(item) if item.pose else {}
+    return [_unanimated(bone, (*_TURN[:4], "location", "scale"), animated) for bone in getattr(item.pose, "bones", ())]
 
 
 def _geometry(item: Object) -> object:
@@ -218,7 +245,7 @@ def _geometry(item: Object) -> object:
 
 def _modifiers(item: Object) -> object:
     found: list[object] = []
-    animated = _animated_paths(item)
+    animated = _animated(item)
     for modifier in item.modifiers:
         if not isinstance(modifier, bpy.types.NodesModifier):
             found.append((modifier.type, _settings(modifier)))
@@ -251,15 +278,30 @@ def _settings(owner: Any, *ignored: str) -> object:
     return _unanimated(owner, [name for name in names if name not in ignored])
 
 
-def _animated_paths(data: ID) -> set[str]:
-    return {curve.data_path for curve in animation.all_curves(data)}
+def _animated(data: ID) -> dict[str, set[int]]:
+    """The components of each property that has keys or a driver."""
+    found: dict[str, set[int]] = {}
+    for curve in animation.all_curves(data):
+        found.setdefault(curve.data_path, set()).add(curve.array_index)
+    return found
 
 
-def _unanimated(owner: Any, names: Iterable[str]) -> object:
-    """A property of the same name that is animated anywhere on the data-block is left out too."""
-    animated = {path.rpartition(".")[2] for path in _animated_paths(owner.id_data)}
-    values = (getattr(owner, name) for name in names if name not in animated)
-    return [sorted(value) if isinstance(value, set) else plain(value) for value in values]
+def _unanimated(owner: Any, names: Iterable[str], animated: dict[str, set[int]] | None = None) -> object:
+    """Where Blender knows no path to the owner, any animated property of the same name counts as its own."""
+    animated = _animated(owner.id_data) if animated is None else animated
+    try:
+        prefix = "" if owner == owner.id_data or not animated else f"{owner.path_from_id()}."
+    except ValueError:
+        prefix, animated = "", {path.rpartition(".")[2]: parts for path, parts in animated.items()}
+    found: list[object] = []
+    for name in names:
+        value = getattr(owner, name)
+        value = sorted(value) if isinstance(value, set) else plain(value)
+        if (parts := animated.get(prefix + name)) is None:
+            found.append(value)
+        elif isinstance(value, tuple):
+            found.append([part for index, part in enumerate(value) if index not in parts])
+    return found
 
 
 def _numbers(collection: Any, name: str, width: int, kind: str = "f") -> int:

@@ -19,6 +19,7 @@ FOLLOWED = (
     AFTERGLOW.name,
 )  # fmt: skip
 """Controls of the material that the modifier reads through drivers."""
+_KEPT = ("frame_rate", "metre", course.RECENT_SPEED)
 HELD = ("path", "obstacle_holder")
 """Its inputs that are hidden objects of its own."""
 BEDS = ("disc", "ring", "rectangle", roots.BALL, roots.NOZZLE)
@@ -50,7 +51,7 @@ def _ports() -> list[Port]:
     ports = [Port("geometry", "Geometry", Geometry), hidden("light_object", Object), hidden("glint_object", Object)]
     ports += [hidden(name, Material) for name in ("ember_material", "smoke_material")]
     ports += [hidden(name, Object) for name in HELD]
-    return [*ports, *map(hidden, (*FOLLOWED, "frame_rate", "metre")), *FireControls.ports(HULL, EXTRAS, SCATTER)]
+    return [*ports, *map(hidden, (*FOLLOWED, *_KEPT)), *FireControls.ports(HULL, EXTRAS, SCATTER)]
 
 
 @group("Fire Nearness")
@@ -107,7 +108,7 @@ def _one_fire(detail: str, source: str, shape: course.Shape, *, at_each_place: b
 
     shaping = ("depth", "tongues", "tearing", "gather", "blue_root", "flare", "lift", "diamonds", "trail_length")
     kinds = {"geometry": Geometry, "places": Geometry, "upright": Rotation, "wind": Vector, "vertex_group": String}
-    kinds |= dict.fromkeys((*FOLLOWED, "frame_rate", "metre", *shaping, "inherit"), Float)
+    kinds |= dict.fromkeys((*FOLLOWED, *_KEPT, *shaping, "inherit"), Float)
     ports = [Port(name, label_of(name), kind) for name, kind in (kinds | dict.fromkeys(HELD, Object)).items()]
     return Graph("Fire Flames", "One fire. Places are those of a crowd that it belongs to", ports, body)
 

@@ -81,7 +81,10 @@ class _Look(TimeControls, _Main):
     )  # fmt: skip
     gather = Number(0.35, -1, 1, "Draws the flames together into one peak. Below 0 they spread", "Shape", owner=HULL)
     tongues = Number(1, 0, 8, "More, narrower tongues, or fewer and wider ones", "Shape", owner=HULL)
-    bed = Choice(("disc", "ring", "rectangle", "ball"), "The shape that it burns from when it has no target", "Shape")
+    bed = Choice(
+        ("disc", "ring", "rectangle", "ball"), "The shape that it burns from when it has no target", "Shape",
+        owner=PARTS,
+    )  # fmt: skip
     depth = Number(0.3, 0.001, 1000, "Size of a rectangular bed from front to back", "Shape", unit="m", owner=HULL)
 
     jet = Option(False, "Fires along the object's Z axis, and does not rise from a bed", "Jet", owner=PARTS)

@@ -16,7 +16,9 @@ NUMBER = "fire_number"
 _OLDEST = (1.05, 1.1)
 # The share of its life in which gas loses half the speed that it inherited.
 _DRAG = 0.3
-_SLOWEST = 0.05
+SLOWEST = 0.05
+RECENT_SPEED = "recent_speed"
+"""The modifier's input for the speed that a tail goes by, while `speed` has keyframes. Otherwise 0."""
 _Z = (0.0, 0.0, 1.0)
 
 
@@ -49,7 +51,8 @@ def to_world(upright: Rotation, height: Scalar) -> Matrix:
 
 def frames_a_climb(c: FireControls, pace: Scalar, frame_rate: Float) -> Float:
     """How far back along the path a flame of age 1 was born."""
-    return frame_rate * c.trail_length / (maximum(c.speed, _SLOWEST) * pace)
+    recent = c.values[RECENT_SPEED]
+    return frame_rate * c.trail_length / (maximum(mix(c.speed, recent, recent > 0), SLOWEST) * pace)
 
 
 class History(NamedTuple):

@@ -47,6 +47,12 @@ class SheetsGroup(Record):
     jet = Field(False, "Whether it is a jet")
 
 
+class Bedded(Record):
+    """The object of a `fire`."""
+
+    bed = Field("disc", "The option `bed`, which outlasts a target or a jet")
+
+
 def _fuel(fire: "Fire") -> list[Object]:
     """What it is rooted on."""
     return following.of(fire.carrier) if fire.stored.source == roots.ON_TARGET else []
@@ -144,7 +150,7 @@ class Fire(FireType):
         fire = cls(placement.new_object(cls.label, empty := parts.carrier_mesh()))
         target = placement.target
         if mounting.is_mounted(values, target):
-            mounting.mount(fire.carrier, placement, is_jet=values["jet"])
+            mounting.mount(fire.carrier, target[0], is_jet=values["jet"], is_placed=placement.location is not None)
             target = ()
         values = values | {"spread": fire._attach(target, values["spread"])}
         if not empty.users:
@@ -167,6 +173,8 @@ class Fire(FireType):
     def option(self, control: Control[Any]) -> Any:
         if control.name == "spread":
             return self.stored.crowd or "rooted"
+        if control.name == "bed":
+            return Bedded(self.carrier).bed
         if control.name == "obstacles":
             return obstacles.given(self)
         return (
@@ -211,6 +219,11 @@ class Fire(FireType):
         return mounting.suited(values, target) if is_mounted else super().suited(values, target)
 
     def retarget(self, target: Sequence[Object]) -> None:
+        if mounting.is_mounted(self.values(), target):
+            following.detach(self.carrier)
+            self.fit_roots("")
+            mounting.mount(self.carrier, target[0], is_jet=self["jet"])
+            target = ()
         spread = self._attach(target, self["spread"])
         self.fit_modifier(self.whole_material(), self.values() | {"spread": spread})
         settings.ENOUGH_BOUNCES.meet(current.scene())
@@ -248,6 +261,8 @@ class Fire(FireType):
 
     def fit_modifier(self, material: FireMaterial, options: Mapping[str, Any]) -> None:
         modifier, crowd = EffectModifier(self.carrier), "" if options["spread"] == "rooted" else options["spread"]
+        if Bedded(self.carrier).bed != options["bed"]:
+            Bedded(self.carrier).bed = options["bed"]
         bed = roots.NOZZLE if options["jet"] else options["bed"]
         source = roots.ON_TARGET if following.is_attached(self.carrier) and not crowd else bed
         is_moving, is_blocked = (modifier.get(name) is not None for name in body.HELD)

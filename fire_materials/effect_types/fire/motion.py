@@ -5,13 +5,15 @@ from math import ceil, floor
 from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
+import bpy
 from bpy.types import FCurve, Object
 
 from ...core.derived import Derived
 from ...elements import following
+from ...elements.modifiers import EffectModifier
 from ...scene import animation, current, drivers, errands, states, units
 from ...scene.slots import change, socket_slot
-from . import character
+from . import character, course
 from .controls import AFTERGLOW, FireControls
 
 if TYPE_CHECKING:
@@ -38,12 +40,15 @@ def _bursts(fire: "Fire") -> FCurve | None:
     return _curve(fire, "amount") if fire.stored.jet else None
 
 
-def _frames() -> range:
-    """As the animation counts them, where time is remapped."""
-    scene = current.scene()
-    factor = scene.render.frame_map_old / scene.render.frame_map_new
-    first, last = floor(scene.frame_start * factor - current.frame_rate() * _LEAD_SECONDS), scene.frame_end * factor
-    return range(first, ceil(last) + 2)
+def _frames(fire: "Fire") -> range:
+    """Of every scene that shows it, as the animation counts them where time is remapped."""
+    scenes = [current.scene(), *(fire.carrier.users_scene if len(bpy.data.scenes) > 1 else ())]
+    ends = [
+        frame * scene.render.frame_map_old / scene.render.frame_map_new
+        for scene in scenes
+        for frame in (scene.frame_start, scene.frame_end)
+    ]
+    return range(floor(min(ends) - current.frame_rate() * _LEAD_SECONDS), ceil(max(ends)) + 2)
 
 
 def _state(fire: "Fire") -> object:
@@ -52,19 +57,20 @@ def _state(fire: "Fire") -> object:
     if not (motion or deformation or bursts) or fire.slot(FireControls.trail_length) is None:
         return None
     simulation = states.is_simulated(_movers(fire)) and states.of_simulation(current.scene())
-    burst = bursts and (states.of_curve(bursts), _life(fire))
-    return motion, deformation, simulation, burst, _frames(), states.of_shapes(fuel), fire.stored.crowd
+    timing = [(states.of_curve(curve), _life(fire)) for curve in (bursts, _curve(fire, "speed")) if curve]
+    return motion, deformation, simulation, timing, _frames(fire), states.of_shapes(fuel), fire.stored.crowd
 
 
 def _inputs(fire: "Fire") -> list[Any]:
     """A first keyframe makes an action, after which everything is checked."""
     tree = getattr(fire.material, "node_tree", None)
-    found = [fire.material, tree, *animation.actions(tree)] if fire.stored.jet else []
-    if _state(fire) is not None:
+    is_recorded = _state(fire) is not None
+    found = [fire.material, tree, *animation.actions(tree)] if fire.stored.jet or is_recorded else []
+    if is_recorded:
         bodies = states.in_simulation(current.scene()) if states.is_simulated(_movers(fire)) else []
         movers = states.moved_by([*_movers(fire), *bodies])
         keys = [getattr(item.data, "shape_keys", None) for item in movers]
-        found += [fire.carrier, *movers, *keys, *animation.actions(*movers, *keys)]
+        found += [fire.carrier, *movers, *keys, *states.driven_by(movers), *animation.actions(*movers, *keys)]
     return found
 
 
@@ -94,35 +100,49 @@ def _track(fire: "Fire", frames: range) -> Any:
 def _update(fire: "Fire") -> None:
     from . import recording
 
-    holder, frames, bursts = None, _frames(), _bursts(fire)
+    holder, frames, bursts = None, _frames(fire), _bursts(fire)
     amounts = [bursts.evaluate(frame) if bursts else -1.0 for frame in frames]
     if _state(fire) is not None:
         size = fire.steady("height") * states.steady_scale(fire.carrier)
         rides = not following.of(fire.carrier) or states.of_motion([fire.carrier]) is not None
         holder = recording.holder(f"{fire.name} Path", _track(fire, frames), frames.start, amounts, size, rides=rides)
     fire.hold("path", holder)
-    _play_afterglow(fire, frames, amounts if bursts else [])
+    _play(socket_slot(fire.clock_node, AFTERGLOW.label), frames, _afterglow(fire, amounts) if bursts else [])
+    ramp = holder and _curve(fire, "speed")
+    speeds = _recent_speeds(fire, [ramp.evaluate(frame) for frame in frames]) if ramp else []
+    _play(EffectModifier(fire.carrier).slot(course.RECENT_SPEED), frames, speeds)
 
 
-def _life(fire: "Fire") -> int:
-    """About how many frames a jet's gas burns for."""
-    pace = character.pace_of(fire.steady("height") / units.metre()) * max(fire.steady("speed"), 0.05)
-    return max(1, round(current.frame_rate() * fire.steady("trail_length") * 0.8 / pace))
+def _life(fire: "Fire") -> float:
+    """About how many frames gas burns for, at a speed of 1."""
+    return current.frame_rate() * fire.steady("trail_length") / character.pace_of(fire.steady("height") / units.metre())
 
 
-def _play_afterglow(fire: "Fire", frames: range, amounts: list[float]) -> None:
+def _afterglow(fire: "Fire", amounts: list[float]) -> list[float]:
     """The light and the embers follow the gas in the air, and not the trigger."""
-    slot = socket_slot(fire.clock_node, AFTERGLOW.label)
-    if slot is None or not (amounts or drivers.is_played(slot.data, slot.paths()[0])):
-        return
-    drivers.clear(slot.data, slot.paths())
-    change(slot, 0.0)
-    if amounts:
-        life = _life(fire)
-        lately = [amounts[0]] * (life - 1) + amounts
-        points = [(frame, fmean(lately[n : n + life]) - amounts[n]) for n, frame in enumerate(frames)]
-        drivers.play(slot.data, slot.paths()[0], drivers.Recording(points))
-    animation.drop_if_empty(slot.data)
+    life = max(1, round(_life(fire) * 0.8 / max(fire.steady("speed"), course.SLOWEST)))
+    lately = [amounts[0]] * (life - 1) + amounts
+    return [fmean(lately[number : number + life]) - amount for number, amount in enumerate(amounts)]
+
+
+def _recent_speeds(fire: "Fire", speeds: list[float]) -> list[float]:
+    """The mean speed over the life of the oldest gas. By the present speed, slowing down would relight the old path."""
+    import numpy as np
+
+    steady, life = np.maximum(speeds, course.SLOWEST), max(_life(fire), 1e-3)
+    played, numbers = np.cumsum(steady), np.arange(len(steady))
+    born = np.interp(played - life, played, numbers) + np.minimum(played - life - played[0], 0) / steady[0]
+    return list(life / (numbers - born))
+
+
+def _play(slot: Any, frames: range, values: list[float]) -> None:
+    """With no values, it stops playing."""
+    if slot is not None and (values or drivers.is_played(slot.data, slot.paths()[0])):
+        drivers.clear(slot.data, slot.paths())
+        change(slot, 0.0)
+        if values:
+            drivers.play(slot.data, slot.paths()[0], drivers.Recording(list(zip(frames, values, strict=True))))
+        animation.drop_if_empty(slot.data)
 
 
 PATH = Derived("path", _inputs, _update, state=_state, is_slow=True)

@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bpy.types import Object
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
-from ...core.placement import Placement
+from ...core import targets
 from ...elements.fires import sizing
+from ...errors import FireMaterialsError
+from ...scene import animation
+from ...scene.transaction import assign
 from . import roots
 from .controls import FireControls
 
@@ -23,16 +26,32 @@ def is_mounted(values: Mapping[str, Any], target: Sequence[Object]) -> bool:
 
 def suited(values: Mapping[str, Any], target: Sequence[Object]) -> dict[str, Any]:
     with sizing.as_they_stand(list(target[:1])) as [shown]:
-        size = max(shown.dimensions[:])
+        extent = Vector(shown.bound_box[6]) - Vector(shown.bound_box[0])
+    size = max(abs(part) for part in (extent * _scale(target[0]))[:])
     return {} if values["jet"] or not size else sizing.resized(FireControls, values, size * _AROUND / values["width"])
 
 
-def mount(carrier: Object, placement: Placement, *, is_jet: bool) -> None:
-    """A jet goes on the Z end of the first target, and a ball in its middle. Neither takes its scale."""
-    carrier.parent = placement.target[0]
-    with sizing.as_they_stand([carrier.parent]) as [shown]:
-        corners = [Vector(shown.bound_box[corner]) for corner in (_TOP if is_jet else _ALL)]
-        if placement.location is None:
-            carrier.location = sum(corners, Vector()) / len(corners)
-        if placement.scale is None:
-            carrier.scale = [1 / (part or 1) for part in shown.matrix_world.to_scale()[:]]
+def mount(carrier: Object, holder: Object, *, is_jet: bool, is_placed: bool = False) -> None:
+    """A jet goes on the Z end of the holder, and a ball in its middle. Neither takes its scale."""
+    if holder == carrier or targets.descends_from({carrier}, holder):
+        raise FireMaterialsError(f"{carrier.name!r} cannot ride on itself or on its own child.")
+    scale = _scale(holder)
+    assign(carrier, "parent", holder)
+    assign(carrier, "matrix_parent_inverse", Matrix.Diagonal((*scale[:], 1)).inverted_safe())
+    if not is_placed:
+        with sizing.as_they_stand([holder]) as [shown]:
+            corners = [Vector(shown.bound_box[corner]) for corner in (_TOP if is_jet else _ALL)]
+        assign(carrier, "location", sum(corners, Vector()) / len(corners) * scale)
+
+
+def _scale(item: Object | None) -> Vector:
+    """Along its own axes. Where it is keyed, as for a prop that grows from nothing, at its largest."""
+    if item is None:
+        return Vector((1, 1, 1))
+    own = [abs(part) or 1.0 for part in item.scale[:]]
+    for curve in animation.curves(item, ["scale"]):
+        own[curve.array_index] = max((abs(key.co.y) for key in curve.keyframe_points), default=0) or 1.0
+    turn = item.matrix_basis.decompose()[1].to_matrix()
+    above = Matrix.Diagonal(_scale(item.parent)[:]) @ item.matrix_parent_inverse.to_3x3()
+    inherited = above @ turn if item.parent else turn
+    return Vector(own) * Vector([inherited.col[axis].length for axis in range(3)])

@@ -69,7 +69,7 @@ def choose(fire: "Fire", wanted: Sequence[Any]) -> None:
     kinds = {Object: bpy.data.objects, Collection: bpy.data.collections}
     listed = list(dict.fromkeys(look_up(item, "obstacle", kinds) for item in wanted))
     for item in listed:
-        if isinstance(item, Object) and not _members(fire, [item]):
+        if isinstance(item, Object) and item not in given(fire) and not _members(fire, [item]):
             raise FireMaterialsError(f"{item.name!r} is no obstacle: it has no surface, or is a fire or its fuel.")
     _join(fire, listed)
 

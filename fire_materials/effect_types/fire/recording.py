@@ -11,8 +11,8 @@ from ...elements import holders
 from . import path
 from .tracking import Tracks
 
-# A step is a cut if it is this many times the steps before and after it.
-_SUDDEN = 5.0
+# A step is a cut if it is this many times any other within so many frames. Animation on twos or threes is none.
+_SUDDEN, _NEAR = 5.0, 3
 _STILL = 1e-5
 
 
@@ -53,8 +53,9 @@ def _ending_in(values: Any, last: Sequence[float]) -> Any:
 
 def _cuts(steps: Any, size: float) -> Any:
     """For each frame, whether the source has jumped there."""
-    padded = np.pad(steps, 1)
-    return steps > np.maximum(np.maximum(padded[:-2], padded[2:]) * _SUDDEN, size * 0.25)
+    padded, shifts = np.pad(steps, _NEAR), [shift for shift in range(2 * _NEAR + 1) if shift != _NEAR]
+    around = np.max([padded[shift : shift + len(steps)] for shift in shifts], axis=0)
+    return steps > np.maximum(around * _SUDDEN, size * 0.25)
 
 
 class _Shots(NamedTuple):

@@ -156,5 +156,5 @@ def graph(detail: str, style: str) -> Graph:
     """Its outputs are Heat for the ramp, Strength, Ink (the blue root) and Alpha."""
     ports = FireControls.ports("")
     if style == "toon":
-        return Graph("Fire (toon)", "Flat bands", ports, lambda live: _toon(FireControls(live)))
+        return Graph(f"Fire (toon, {detail})", "Flat bands", ports, lambda live: _toon(FireControls(live)))
     return Graph(f"Fire ({detail})", "Luminous sheets", ports, lambda live: _body(FireControls(live), detail))

@@ -91,7 +91,8 @@ def _update(fire: Any) -> None:
 
 def _inputs(fire: Any) -> list[Any]:
     movers = states.moved_by(fire.tracked)
-    return [fire.carrier, *movers, *animation.actions(*movers)] if states.of_motion(fire.tracked) else []
+    read = [*movers, *states.driven_by(movers)]
+    return [fire.carrier, *read, *animation.actions(*read)] if states.of_motion(fire.tracked) else []
 
 
 TRAIL = Derived("trail", _inputs, _update, state=_state, is_slow=True)

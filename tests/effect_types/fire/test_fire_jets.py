@@ -89,6 +89,19 @@ def test_a_jet_rides_on_the_end_of_its_target_at_its_own_size():
     assert x.min() == pytest.approx(0.4, abs=0.03) and x.max() > 4.2 and np.ptp(y) > 0.8
 
 
+@pytest.mark.parametrize("scale", [(-1, 1, 1), (0.1, 0.2, 3), "keyed"])
+def test_a_mounted_jet_keeps_its_size_and_moves_to_another_target(scale):
+    holder = studio.link("Holder")
+    key(holder, "scale", {1: (0.01,) * 3, 5: (2, 2, 2)}) if scale == "keyed" else setattr(holder, "scale", scale)
+    bpy.context.scene.frame_set(1)
+    fire = plain_fire("flamethrower", target=holder, lift=0)
+    x, _, z = burning(fire, 20).T
+    assert z.min() > -0.05 and 4 < z.max() < 5.6 and 0.7 < np.ptp(x) < 2.5
+    fire.burn(studio.link("Other", location=(0, 9, 0), rotation_euler=ALONG_X))
+    x, y, _ = burning(fire, 20).T
+    assert 4 < x.max() < 5.6 and abs(y.mean() - 9) < 0.3
+
+
 def wall(x=2.0):
     return studio.plane(30, location=(x, 0, 0), rotation_euler=ALONG_X)
 

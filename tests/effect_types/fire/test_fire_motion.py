@@ -273,3 +273,105 @@ def test_the_toon_style_is_flat_bands_drawn_on_twos():
     assert set(np.unique(first[..., 3])) == {0, 1}
     assert len(np.unique(first[first[..., 3] > 0].round(3), axis=0)) == 4
     assert studio.difference(first, held) == 0 and studio.difference(first, following) > 0.003
+
+
+THROW = [[0, (0, 0, 0), "linear"], [30, (9, 0, 0)]]
+
+
+def test_fires_keep_their_own_bed_and_detail():
+    first, thrown = plain_fire(style="toon", detail="hero"), plain_fire("toon_fireball", keyframes={"location": THROW})
+    thrown.bake_trail()
+    assert [(fire["bed"], fire["detail"]) for fire in (first, thrown)] == [("disc", "hero"), ("ball", "standard")]
+
+
+def turn_an_unkeyed_axis():
+    arm = studio.link("Arm")
+    for frame in (0, 40):
+        arm.rotation_euler.x = frame * 0.2
+        arm.keyframe_insert("rotation_euler", index=0, frame=frame)
+    return {"parent": arm, "location": (0, 2, 0)}, lambda: setattr(arm.rotation_euler, "z", 1.5)
+
+
+def pose_an_unkeyed_channel():
+    arguments = on_a_bone()
+    return arguments, lambda: setattr(arguments["target"].parent.pose.bones[0], "scale", (2, 2, 2))
+
+
+def change_a_drivers_input():
+    mover, scene = studio.link("Mover"), bpy.context.scene
+    scene["pace"] = 0.3
+    driver = mover.driver_add("location", 0).driver
+    driver.expression, target = "frame * var", driver.variables.new().targets[0]
+    target.id_type, target.id, target.data_path = "SCENE", scene, '["pace"]'
+
+    def edit():
+        scene["pace"] = -0.3
+        scene.update_tag()
+
+    return {"parent": mover}, edit
+
+
+def hide_and_edit():
+    target = ball()
+    key(target, "location", {0: (0, 0, 0), 30: (9, 0, 0)})
+
+    def edit():
+        target.hide_viewport = True
+        key(target, "location", {30: (0, 9, 0)})
+        watching.pause()
+        target.hide_viewport = False
+
+    return {"target": target}, edit
+
+
+@pytest.mark.parametrize("case", [turn_an_unkeyed_axis, pose_an_unkeyed_channel, change_a_drivers_input, hide_and_edit])
+def test_the_tail_is_that_of_a_fresh_recording_after(case):
+    arguments, edit = case()
+    fire = plain_fire(**SMALL, **arguments)
+    watching.pause()
+    edit()
+    watching.pause()
+    followed = burning(fire, 20)
+    fire.bake_trail()
+    assert np.allclose(burning(fire, 20), followed, atol=1e-4) and np.ptp(followed, axis=0).max() > 0.8
+
+
+def test_slowing_down_does_not_relight_the_old_path():
+    fire = plain_fire("fireball", inherit=0, keyframes={"location": THROW, "speed": [[20, 1], [22, 0.1]]})
+    fire.bake_trail()
+    ends = [burning(fire, frame)[:, 0].min() for frame in (20, 22, 25)]
+    assert min(ends) > ends[0] - 0.5 and ends[2] < ends[0] + 1.3
+
+
+def test_animation_on_twos_has_a_tail():
+    fire = plain_fire(keyframes={"location": [[n, (n * 0.3, 0, 0), "constant"] for n in range(0, 30, 2)]}, **SMALL)
+    fire.bake_trail()
+    assert np.ptp(burning(fire, 20)[:, 0]) > 1.1
+
+
+def test_it_is_recorded_for_every_scene_that_shows_it():
+    fire = plain_fire(keyframes={"location": [[100, (0, 0, 0), "linear"], [130, (9, 0, 0)]]}, **SMALL)
+    later = bpy.data.scenes.new("Later")
+    later.frame_start, later.frame_end = 100, 140
+    later.collection.objects.link(fire.object)
+    fire.bake_trail()
+    assert np.ptp(burning(fire, 120)[:, 0]) > 1.3
+
+
+def test_recording_calls_no_handler_and_keeps_unkeyed_edits(scene):
+    thrown, heard = plain_fire(keyframes={"location": THROW}), []
+    bpy.app.handlers.frame_change_post.append(lambda *_: heard.append(1))
+    thrown.bake_trail()
+    assert not heard and bpy.app.handlers.frame_change_post.pop()
+    falling, posed = ball(), studio.link("Posed")
+    bpy.ops.rigidbody.object_add()
+    scene.rigidbody_world.point_cache.frame_end = 40
+    bpy.ops.ptcache.bake_all()
+    posed["own"] = 1.0
+    key(posed, "location", {1: (0, 0, 0)})
+    posed.keyframe_insert('["own"]', frame=1)
+    fire = plain_fire(target=falling, **SMALL)
+    scene.frame_set(1)
+    posed.location.z, posed["own"] = 3, 5.0
+    fire.bake_trail()
+    assert (posed.location.z, posed["own"]) == (3, 5) and np.ptp(burning(fire, 25)[:, 2]) > 1
