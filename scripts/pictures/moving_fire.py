@@ -27,15 +27,17 @@ def _dusk() -> None:
     stage = common.empty_stage()
     stage.set_sky((0.03, 0.04, 0.075))
     stage.add_floor()
-    stage.add_sun(0.8)
+    stage.add_sun(0.5)
+    stage.scene.render.use_motion_blur, stage.scene.render.motion_blur_shutter = True, 0.3
 
 
 def throw(preset: str = "fireball", size: float = 1) -> range:
     _dusk()
-    path = [[n + 1, (size * (n * 0.3 - 3.4), 0, size * (0.8 + 0.28 * n - 0.0125 * n * n)), "linear"] for n in range(24)]
-    fm.add("fire", preset, keyframes={"location": path})
-    common.look_at((0, 0, 1.7 * size), 11 * size, elevation=6)
-    return range(1, 33)
+    path = [[n + 1, (size * (n * 0.24 - 3), 0, size * (0.9 + 0.27 * n - 0.013 * n * n)), "linear"] for n in range(24)]
+    keyframes = {"location": path, "amount": [[30, 1], [38, 0]]}
+    fm.add("fire", preset, glow=True, obstacles="Floor", keyframes=keyframes)
+    common.look_at((0.3 * size, 0, 1.35 * size), 9.8 * size, elevation=8)
+    return range(1, 38)
 
 
 def sweep(preset: str = "flamethrower") -> range:
@@ -44,23 +46,23 @@ def sweep(preset: str = "flamethrower") -> range:
     aims = [[frame, (-math.pi / 2, 0, turn)] for frame, turn in ((6, 0.5), (34, -0.55))]
     trigger = [[1, 0], [3, 1], [32, 1], [34, 0]]
     keyframes = {"rotation": aims, "amount": trigger}
-    fm.add("fire", preset, location=(0, 0, 1.2), obstacles=[*walls, "Floor"], keyframes=keyframes)
-    common.look_at((0, 2.2, 1.9), 9, azimuth=48, elevation=12)
-    return range(2, 50)
+    fm.add("fire", preset, location=(0, -0.4, 1.2), glow=True, obstacles=[*walls, "Floor"], keyframes=keyframes)
+    common.look_at((0, 2, 1.9), 9, azimuth=48, elevation=12)
+    return range(2, 46)
 
 
 def lift_off() -> range:
     _dusk()
     body = _solid(bpy.ops.mesh.primitive_cylinder_add, (0.7, 0.7, 0.7), radius=0.35, depth=3)
     bpy.ops.object.shade_auto_smooth()
-    for ends, depth, level in (((0.35, 0), 0.9, 1.95), ((0.24, 0.12), 0.3, -1.65)):
+    for ends, depth, level in (((0.35, 0), 0.9, 1.95), ((0.27, 0.14), 0.3, -1.65)):
         part = _solid(bpy.ops.mesh.primitive_cone_add, radius1=ends[0], radius2=ends[1], depth=depth)
         part.parent, part.location = body, (0, 0, level)
     _key(body, "location", {10: (0, 0, 2.9), 70: (0, 0, 10)})
     placing = {"parent": body, "location": (0, 0, -1.8), "rotation": (math.pi, 0, 0)}
-    fm.add("fire", "rocket", obstacles="Floor", keyframes={"amount": [[1, 0], [5, 1]]}, **placing)
-    common.look_at((0, 0, 3), 16, elevation=9)
-    return range(2, 46)
+    fm.add("fire", "rocket", glow=True, obstacles="Floor", keyframes={"amount": [[1, 0], [5, 1]]}, **placing)
+    common.look_at((0, 0, 2.7), 15, elevation=9)
+    return range(3, 39)
 
 
 def swing() -> range:
@@ -71,7 +73,7 @@ def swing() -> range:
         item.hide_render = item != sword and ("Shield" in item.name or "Sword" in item.name)
     rig.animation_data.action = bpy.data.actions["2H_Melee_Attack_Slice"]
     rig.animation_data.action_slot = rig.animation_data.action.slots[0]
-    fm.add("fire", "sword_trail", target=sword)
+    fm.add("fire", "sword_trail", target=sword, glow=True)
     common.look_at((0, -0.3, 1.1), 7.5, azimuth=25, elevation=28)
     return range(1, 28)
 

@@ -1,10 +1,11 @@
 """Where gas is after its age, before eddies: in a flame, in a tail, round a ball or in a jet."""
 
+from math import tau
 from typing import NamedTuple
 
 from ...graph import geometry as geo
 from ...graph.groups import group
-from ...graph.maths import dot, length, maximum, minimum, mix, normalize, smoothstep, sqrt, vector
+from ...graph.maths import dot, length, maximum, minimum, mix, normalize, sin, smoothstep, sqrt, vector
 from ...graph.values import Float, Triple, Vector, section
 from . import flow, jet, roots, sheets
 from .controls import FireControls
@@ -73,12 +74,14 @@ def _in_tail(
 ) -> Carried:
     calm = _calm(slip)
     # Broader, or the tongues of a swung blade would part into strands.
-    broader = curl * ((1 - calm) * smoothstep(0.0, 0.25, age, 0.2, 0.7) + 1)
+    broader = curl * ((1 - calm) * smoothstep(0.0, 0.25, age, 0.0, 0.3) + 1.35)
     turned = _turned(broader, vector(z=flow.climb_rate(age) * calm) - slip)
     place, unrest, rise, velocity = _in_flame(age, turned, swell, unrest, gather, wind)
     level = minimum(maximum(geo.named_vector(roots.STANDING).x, -0.4), 0.4)
     gathered = level * smoothstep(-0.15, 0.8, age, 0.0, gather) * (1 - calm)
-    return Carried(place, unrest * (calm * -0.5 + 1.5), rise * calm + vector(z=gathered), velocity * calm)
+    # It starts on the windward side, so that it wraps what burns.
+    ahead = normalize(slip) * (geo.named_vector(roots.TONGUE).x * (1 - calm) * 1.5)
+    return Carried(place + ahead, unrest * (calm * -0.7 + 1.7), rise * calm + vector(z=gathered), velocity * calm)
 
 
 @group("Fire Ball")
@@ -92,7 +95,11 @@ def _round_ball(
     behind, way = length(rise * calm + lag) / radius, velocity * calm - slip
     nose = sqrt(1 - maximum(1 - behind, 0.0) ** 2)
     girth = nose * smoothstep(1.0, 6.0, behind, 1.15, 1 - gather) * (swell * tossed * 0.5 + 1)
-    fan = _turned((curl - inward) * girth, way)
+    # Each tongue peels off the ball in its own time, with the tatters that it carries.
+    peel = sin(geo.named_vector(sheets.BROAD).y * (2 * tau) + geo.named_vector(roots.TONGUE).z * 50)
+    peel = peel * smoothstep(0.4, 3.0, behind, 0.0, unrest * 1.3) * (1 - calm)
+    fan = _turned((curl - inward * (peel + 1)) * girth, way)
+    tossed = maximum(tossed, smoothstep(0.0, 4.0, behind, 0.0, unrest * 0.7) * (1 - calm))
     start = geo.named_vector(sheets.ROOT) + inward - normalize(way) * (radius * smoothstep(0.0, 1.0, age, 1.0, 0.0))
     return Carried(start + fan, tossed * (calm * -0.6 + 1.6), rise * calm, velocity * calm)
 
@@ -104,7 +111,9 @@ def _in_jet(gas: Gas, c: FireControls, around: Surroundings, shape: Shape, histo
     if shape.source == roots.NOZZLE:
         inward = geo.named_vector(roots.INWARD)
         from_axis, centre = from_axis - inward * (1 - is_core), centre + inward
-    unrest = smoothstep(-0.03, 0.55, gas.age, 0.0, gas.stirred) * (1 - is_core)
-    spread = mix(girth * (gas.swell * unrest * 0.4 + 1), 1.0, is_core)
+    unrest = smoothstep(-0.04, 0.36, gas.age, 0.0, gas.stirred) * (1 - is_core)
+    # Billows travel with the tatters, a whole number to each tile.
+    billow = sin(geo.named_vector(sheets.BROAD).y * (2 * tau)) * 0.3 + gas.swell * 0.3
+    spread = mix(girth * (billow * unrest + 1), 1.0, is_core)
     fan = _turned(from_axis * spread, velocity - history.slip if history else velocity)
     return Carried(centre + fan, unrest * (gas.age * 0.7 + 0.6), way, velocity)

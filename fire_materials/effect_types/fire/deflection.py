@@ -56,7 +56,7 @@ def _splashed(mesh: Geometry, left: Float, eddy_size: Float, spurt: Scalar) -> G
     flaring = smoothstep(0.0, 0.03, left) * smoothstep(0.1, 0.6, left, 1.0, 0.0)
     shift = vector(geo.named_vector(sheets.GRID).x * 0.45, spurt * -1.0) * (left / eddy_size)
     burn = geo.named_vector(sheets.BURN) - geo.named_vector(jet.SHROUD) * smoothstep(0.0, 0.02, left)
-    mesh = geo.store(mesh, sheets.BURN, vector(smoothstep(-0.3, 0.0, burn.x, -0.03, 0.08), 0.07) * flaring + burn)
+    mesh = geo.store(mesh, sheets.BURN, vector(smoothstep(-0.3, 0.0, burn.x, -0.03, 0.14), 0.03) * flaring + burn)
     for name, tiles in ((sheets.BROAD, sheets.BROAD_TILES), (sheets.FINE, sheets.FINE_TILES)):
         mesh = geo.store(mesh, name, shift * tiles + geo.named_vector(name))
     return mesh
@@ -72,7 +72,7 @@ def _spread(way: Vector, left: Float, normal: Vector, eddy: Vector, up: Vector) 
     arch = roots.circle(sin(left * 9 + own * 40) * 0.5 + geo.named_vector(sheets.GRID).x * 1.6)
     # Under a ceiling it lies flatter, and up a wall it climbs.
     level, tossed = dot(up, normal), smoothstep(0.0, 0.2, left)
-    height = girth * abs(arch.x + 0.2) * 0.75 + abs(dot(eddy, normal)) * tossed
+    height = girth * abs(arch.x + 0.2) * 0.9 + abs(dot(eddy, normal)) * tossed * 1.5
     height = height * smoothstep(-1.0, 0.0, level, 0.4, 1.0)
     climb = up * (minimum(left * 0.9, 0.45) * left * saturate(level + 1))
     across = cross(normal, out) * ((left * 0.45 + girth * 0.5) * arch.y)
@@ -116,3 +116,9 @@ def deflected(
         turned = flight(obstacles, to_world, geo.position(), turned, CLEARANCE).end
         mesh = geo.set_position(mesh, turned, dot(up, normal) * left < -0.01)
     return geo.switch(is_hit, untouched, _splashed(mesh, left, eddy_size, spurt))
+
+
+def redirected(velocity: Vector) -> Vector:
+    """On a `deflected` mesh: along the surface, and slower, for what has hit it."""
+    along = normalize(geo.named_vector(_SPREAD)) * (length(velocity) * 0.4)
+    return mix_vector(velocity, along, length(geo.named_vector(_HIT)) > 0)

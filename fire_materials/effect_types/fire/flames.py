@@ -20,7 +20,7 @@ _SMEAR = 0.75
 # Drawn out into a tail or a jet, a sheet needs more rows, and fanned out on an obstacle more columns.
 _MORE_ROWS, _MORE_COLUMNS = 1.8, 1.4
 # Tatters and eddies in a tail, against as many as a standing flame of that length would have.
-_TAIL_TATTERS, _TAIL_EDDIES = 0.6, 0.35
+_TAIL_TATTERS, _TAIL_EDDIES = 0.85, 0.4
 
 
 def _fineness(level: sheets.Level, shape: Shape) -> tuple[Scalar, Scalar]:
@@ -62,7 +62,7 @@ def _sheet(
         is_core = geo.named(jet.CORE).output(Float)
         core = jet.core(cell, c.width * 0.5 / c.height, c.diamonds)
         # Premixed, a smooth jet is hottest at its nozzle, where a candle is darkest.
-        premixed = vector(y=smoothstep(0.0, 0.5, tearing, 1.0, 0.0) * smoothstep(0.0, 0.6, cell.y, 0.55, -0.25))
+        premixed = vector(y=smoothstep(0.0, 0.5, tearing, 1.0, 0.0) * smoothstep(0.0, 0.6, cell.y, 0.6, -0.2) - 0.05)
         burn = mix_vector(burn + geo.named_vector(jet.SHROUD) + premixed, core.burn, is_core)
         burn = burn - vector(smoothstep(0.0, 0.3, history.fed if history else c.amount, 1.6, 0.0))
         curl, fine = mix_vector(curl, core.curl, is_core), fine * vector(1.0, 1.0, 1 - is_core)
@@ -110,12 +110,13 @@ def flames(
         place, velocity = gas.place + gas.rise + eddy, gas.velocity * (size.unrest * _SMEAR)
         if history:
             place, velocity = place + history.lag, velocity + history.velocity
-    with section("Motion blur follows the gas, which flows through the sheet"):
-        mesh = geo.store(mesh, "velocity", geo.rotate(velocity, around.upright) * (size.pace * c.speed * c.height))
     mesh = geo.set_position(mesh, place)
     if shape.is_blocked:
         source = (root + history.birth if history else root) + (0.0, 0.0, deflection.CLEARANCE)
         up, spurt = (around.up * (c.lift * 4), jet.MORE_TATTERS * 0.5) if shape.is_jet else (around.up, 0.0)
         met = around.obstacles, around.to_world
         mesh = deflection.deflected(mesh, *met, source, eddy, size.eddy, up, spurt)
-    return mesh
+        velocity = deflection.redirected(velocity)
+    with section("Motion blur follows the gas, which flows through the sheet. Shock diamonds stand still"):
+        velocity = velocity * (1 - geo.named(jet.CORE).output(Float)) if shape.is_jet else velocity
+        return geo.store(mesh, "velocity", geo.rotate(velocity, around.upright) * (size.pace * c.speed * c.height))

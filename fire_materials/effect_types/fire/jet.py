@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...graph import geometry as geo
 from ...graph.groups import group
-from ...graph.maths import fract, mix, smoothstep, sqrt, vector
+from ...graph.maths import fract, minimum, mix, smoothstep, sqrt, vector
 from ...graph.values import Float, Geometry, Vector
 from . import roots
 from .controls import FireControls
@@ -43,7 +43,7 @@ def thrown(age: Float, aim: Vector, up: Vector, wind: Vector, fed: Float, lift: 
     slowing, reach = age * (_HASTE - 1) + 1, sqrt(fed) * 0.55 + 0.45
     gone, drift = distance(age) * reach, up * lift + wind
     # A jet holds together for a while before it billows.
-    girth = (gone * 0.45 + age * 0.55) * gone**0.3 * growth + 1
+    girth = (gone * 0.6 + age * 0.4) * gone**0.2 * growth + 1
     velocity = aim * (reach * _HASTE / (slowing * slowing)) + drift * (age * age * 3)
     return Thrown(aim * gone + drift * (age * age * age), velocity, girth * smoothstep(-0.1, 0.5, fed))
 
@@ -58,15 +58,15 @@ def core(cell: Vector, throat: Float, strength: Float) -> Core:
     """A closed tube on the axis, which swells into a bright cone after each shock."""
     cells = (cell.y * 1.36 / (cell.y * 0.36 + 1)) * _DIAMONDS
     phase = fract(cells + 0.3)
-    swell = smoothstep(-0.25, 0.42, phase) * smoothstep(0.3, 1.1, phase, 1.0, 0.0)
+    swell = minimum(phase * 2.2 + 0.3, phase * -1.05 + 1.35)
     fading = smoothstep(0.45, 1.0, cell.y, 1.0, 0.0)
-    curl = roots.circle(cell.x * pi) * (throat * swell * (fading * 0.6 + 0.3))
-    burn = vector(mix(-0.4, 0.5, strength * sqrt(fading) * (swell * 0.5 + 0.5)), swell * 0.55)
+    curl = roots.circle(cell.x * pi) * (throat * swell * (fading * 0.55 + 0.25))
+    burn = vector(mix(-0.4, 0.5, strength * sqrt(fading) * (swell * 0.5 + 0.5)), swell * 0.4 + 0.1)
     return Core(curl, burn)
 
 
 def shroud(along: Float, strength: Float) -> Vector:
-    return smoothstep(0.25, 0.6, along, strength, 0.0) * (-0.22, -0.13, 0.0)
+    return smoothstep(0.25, 0.6, along, strength, 0.0) * (-0.17, -0.08, 0.0)
 
 
 @group("Fire Jet Core")

@@ -54,4 +54,4 @@ def _scale(item: Object | None) -> Vector:
     turn = item.matrix_basis.decompose()[1].to_matrix()
     above = Matrix.Diagonal(_scale(item.parent)[:]) @ item.matrix_parent_inverse.to_3x3()
     inherited = above @ turn if item.parent else turn
-    return Vector(own) * Vector([inherited.col[axis].length for axis in range(3)])
+    return Vector(own) * Vector([inherited.transposed()[axis].length for axis in range(3)])

@@ -129,8 +129,9 @@ def drawn_out(
 ) -> DrawnOut:
     """A flame's root is sheer. In a tail that would leave a gap behind the source, so there it burns hottest."""
     tail = smoothstep(0.1, 1.8, stretch)
-    sooner = smoothstep(has_head * -0.1, 0.05, along, 0.0, 0.22) * (1 - along) * maximum(tail, has_head)
-    cooling = smoothstep(0.0, 0.4, along, has_head * 0.05, -0.07)
+    sooner = smoothstep(has_head * -0.07 - 0.015, 0.05, along, 0.0, 0.22) * (1 - along)
+    sooner = sooner * maximum(tail, has_head * 0.35 + 0.65)
+    cooling = smoothstep(0.0, 0.4, along, has_head * 0.02, -0.06)
     # The tails of many tongues would merge into one solid band, so most burn out early.
     thinning = remap(tongues, 10, 60, 0.0, -0.5) * sqrt(geo.named_vector(roots.TONGUE).z) * smoothstep(0.0, 0.45, along)
     return DrawnOut(broad + vector(z=sooner), vector(cooling * 1.5 + thinning + 0.03, cooling) * tail + burn)

@@ -6,12 +6,24 @@ from ...elements import embers
 from ...elements.cards.hull import PHASE_ATTRIBUTE
 from ...elements.clock import Clock
 from ...graph import geometry as geo
+from ...graph.groups import group
 from ...graph.maths import length, minimum, vector
-from ...graph.values import Float, Geometry, Matrix, Vector
+from ...graph.values import Float, Geometry, Matrix, Rotation, Vector, native
 from . import character, course, deflection, path
 from .controls import AFTERGLOW, FireControls
 
 _DRAG_SECONDS = 0.15
+# Of its source's step in a frame, how much an ember's streak shows.
+_SMEAR = 0.3
+
+
+@group("Fire Smeared Embers")
+def _smeared(sparks: Geometry, place: Vector, smear: Vector) -> Geometry:
+    size, turn = Vector(native("GeometryNodeInputInstanceScale")), Rotation(native("GeometryNodeInputInstanceRotation"))
+    streak = geo.rotate(vector(z=size.z), turn) + smear * (size.z > 0)
+    placing = {0: place, 1: geo.point_z_at(streak), 2: vector(size.x, size.x, length(streak))}
+    placed = Matrix(native("FunctionNodeCombineTransform", placing))
+    return Geometry(native("GeometryNodeSetInstanceTransform", {0: sparks, "Transform": placed}))
 
 
 def embers_of(
@@ -32,8 +44,10 @@ def embers_of(
         sparks = path.fixed(sparks, here, route, now.last, now.tracks, domain="INSTANCE")
         ago = geo.named(embers.LIVED).output(Float) * second
         place, velocity = path.passed(route, *path.moment(ago, *now[:4]))
-        lag = velocity * (path.kept(ago, second * _DRAG_SECONDS) * ago * c.inherit) + (place - here)
-        sparks = geo.set_position(sparks, geo.transform_direction(lag, geo.inverted(to_world)) + geo.position())
+        kept = path.kept(ago, second * _DRAG_SECONDS)
+        lag = velocity * (kept * ago * c.inherit) + (place - here)
+        lag, smear = (geo.transform_direction(way, geo.inverted(to_world)) for way in (lag, velocity * (kept * _SMEAR)))
+        sparks = _smeared(sparks, lag + geo.position(), smear)
     if shape.is_blocked:
         start = up * (c.height * deflection.CLEARANCE) + start
         hit = deflection.flight(geo.geometry_of(inputs["obstacle_holder"]), to_world, start, geo.position(), 0.0)

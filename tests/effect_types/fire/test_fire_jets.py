@@ -204,3 +204,15 @@ def test_the_panel_picks_obstacles_and_a_recipe_keeps_them(addon, scene, tmp_pat
     fire.remove()
     [rebuilt] = recipes.build(recipes.load(tmp_path / "shot.toml"))
     assert rebuilt["jet"] and burning(rebuilt, 20)[:, 0].max() < 2
+
+
+def test_motion_blur_smears_no_flame_through_the_pad(scene):
+    pad = studio.plane(30, hide_render=True)
+    plain_fire("rocket", location=(0, 0, 1), rotation=(math.pi, 0, 0), obstacles=pad)
+    scene.render.use_motion_blur = True
+    camera((0, 0, 0), span=6.4)
+    lit = glow(20) > 0.02
+    # Away from the falling column, whose own blur is right.
+    sides = np.r_[0:26, 38:64]
+    below, above = sorted((lit[:31, sides].sum(), lit[33:, sides].sum()))
+    assert above > 40 and below == 0
