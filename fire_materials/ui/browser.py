@@ -32,14 +32,15 @@ class Entry(NamedTuple):
 
 
 def entries(*kinds: type[EffectType]) -> list[Entry]:
-    found = []
+    found, styles = [], {kind.style for kind in registry.types().values()}
     for kind in kinds or registry.types().values():
         store = kind.presets()
         for name, label, description, icon, _ in preset_items(kind):
             purpose = kind.purpose if name in store.built_in() else _OWN
             with suppress(FireMaterialsError):
                 purpose = store.load(name).purpose or purpose
-            found.append(Entry(kind, name, f"{kind.style} {label}".strip(), description, icon, purpose))
+            style = "" if label.partition(" ")[0] in styles else kind.style
+            found.append(Entry(kind, name, f"{style} {label}".strip(), description, icon, purpose))
     return found
 
 

@@ -1,4 +1,4 @@
-"""A screenshot of the real window. It needs BLENDER, xvfb-run, xdotool and ImageMagick."""
+"""Screenshots of the real window. It needs BLENDER, xvfb-run, xdotool and ImageMagick."""
 
 import os
 import subprocess
@@ -33,7 +33,7 @@ _CAPTURE = """
 timeout 130 "$0" -p 0 0 1400 1300 --python "$1" &
 sleep 60; xdotool mousemove 300 300; sleep 20
 import -window root "$2"
-xdotool mousemove $BROWSE; sleep 6; xdotool click 1; sleep 14
+xdotool mousemove 1030 131; sleep 6; xdotool click 1; sleep 14
 import -window root "$3"; kill $!
 """
 
@@ -51,8 +51,9 @@ def screenshot() -> None:
         run(blender, "--background", "--python-expr", no_splash)
         (folder / "show.py").write_text(_IN_BLENDER)
         screen = ("xvfb-run", "-a", "-s", "-screen 0 1400x1300x24")
-        run(*screen, "sh", "-c", _CAPTURE, blender, folder / "show.py", folder / "window.png")
-        common.save(Image.open(folder / "window.png").convert("RGB").crop((0, 26, 1150, 1180)), "sidebar")
+        run(*screen, "sh", "-c", _CAPTURE, blender, folder / "show.py", folder / "window.png", folder / "browser.png")
+        common.save(Image.open(folder / "window.png").convert("RGB").crop((0, 26, 1150, 826)), "sidebar")
+        common.save(Image.open(folder / "browser.png").convert("RGB").crop((640, 80, 1400, 470)), "browser")
 
 
 PICTURES = (screenshot,)
