@@ -34,6 +34,7 @@ _HEAT = [
     (0, (1, 0.05, 0)), (0.25, (1, 0.115, 0)), (0.45, (1, 0.2, 0)), (0.58, (1, 0.36, 0.003)),
     (0.7, (1, 0.6, 0.04)), (0.82, (1, 0.78, 0.15)), (1, (1, 0.88, 0.3)),
 ]  # fmt: skip
+SIZES = ("height", "width")
 _TARGET: dict[str, Any] = {"section": "Target", "scope": Scope.OWN}
 _JET: dict[str, Any] = {"section": "Jet", "owner": HULL, "needs": "jet"}
 

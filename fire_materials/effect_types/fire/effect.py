@@ -7,34 +7,32 @@ from typing import TYPE_CHECKING, Any, Self
 import bpy
 from bpy.types import Object
 
-from ...core import keyframes, targets
+from ...core import keyframes
 from ...core.abilities import AddButton, AssetForm, Reach, Whereabouts
 from ...core.controls import Control
-from ...core.derived import UNKNOWN, Derived, SceneNeed
-from ...core.effect import Action, editing
+from ...core.derived import SceneNeed
 from ...core.placement import OBJECT_ARGUMENTS, Placement
 from ...core.targets import WITH_GEOMETRY
 from ...elements import embers, following, holders
 from ...elements.cards import scatter, smoke
 from ...elements.fires import light
 from ...elements.fires.fire_type import FireType
-from ...elements.fires.handle import SeparableFire
 from ...elements.fires.material import BRIGHT_IN_SOLID_VIEW, FireMaterial
 from ...elements.modifiers import EffectModifier
 from ...errors import FireMaterialsError
 from ...graph.groups import Graph
-from ...scene import animation, current, notes, parts, settings, states, units
+from ...scene import animation, current, notes, parts, settings, units
 from ...scene.stamps import Carrier, Field, Record
 from ...scene.transaction import assign, on_success
-from . import body, course, lamps, motion, mounting, obstacles, roots, shader
-from .controls import FireControls
+from . import body, course, lamps, mounting, obstacles, roots, shader, upkeep
+from .controls import SIZES, FireControls
+from .handle import SheetFireEffect
 
 if TYPE_CHECKING:
     from ...scene.stage import Stage
 
 # With fewer, Cycles ends rays at random among the sheets, and the flames come out speckled.
 _SURE_BOUNCES = settings.Need(settings.SURE_BOUNCES, 12)
-_SIZES = ("height", "width")
 
 
 class SheetsGroup(Record):
@@ -51,52 +49,6 @@ class Bedded(Record):
     """The object of a `fire`."""
 
     bed = Field("disc", "The option `bed`, which outlasts a target or a jet")
-
-
-def _fuel(fire: "Fire") -> list[Object]:
-    """What it is rooted on."""
-    return following.of(fire.carrier) if fire.stored.source == roots.ON_TARGET else []
-
-
-def _fuel_state(fire: "Fire") -> object:
-    fuel = _fuel(fire)
-    return (states.of_shapes(fuel), list(map(states.of_scale, (*fuel, fire.carrier)))) if fuel else UNKNOWN
-
-
-ROOTS = Derived(
-    "roots", lambda fire: states.shaped_by([*_fuel(fire), fire.carrier]) if _fuel(fire) else (),
-    lambda fire: fire.fit_roots(fire.stored.source), state=_fuel_state, is_slow=True, is_made_on_adding=True,
-)  # fmt: skip
-_PACE = Derived(
-    "pace", lambda fire: animation.actions(getattr(fire.material, "node_tree", None)),
-    lambda fire: fire.keep_pace(), state=lambda fire: fire.animated_sizes() or None,
-)  # fmt: skip
-
-
-class SheetFireEffect(SeparableFire["Fire"]):
-    @editing
-    def hold_pace(self) -> None:
-        """Sets `pace_height` and `pace_width` to the present size."""
-        self.update(**{f"pace_{name}": self[name] for name in _SIZES})
-
-    @editing
-    def refit(self) -> None:
-        """Fixes the roots to the target's present faces at once."""
-        ROOTS.renew(self.built)
-
-    @editing
-    def bake_trail(self) -> None:
-        """Records the path of its source at once."""
-        motion.PATH.renew(self.built)
-
-    @editing
-    def burn(self, target: Any) -> None:
-        """Gives it this target, in place of any that it has."""
-        self.built.retarget(targets.resolve(target, self.built.reach))
-
-    @Action("Burn Selected", "Move this fire onto the other selected objects", "Target", "RESTRICT_SELECT_OFF")
-    def burn_selected(self) -> None:
-        self.burn(current.selected())
 
 
 class Fire(FireType):
@@ -123,7 +75,7 @@ class Fire(FireType):
     settings_used = (settings.TRANSPARENT_BOUNCES, settings.SURE_BOUNCES)
     asset = AssetForm(use="Drag it into the 3D view. Without the add-on, give Cycles 64 transparent bounces.")
     form = "bright sheet"
-    derived = (*FireType.derived, ROOTS, _PACE, obstacles.MEMBERS, motion.PATH)
+    derived = (*FireType.derived, *upkeep.ALL)
 
     @classmethod
     def dress_stage(cls, stage: "Stage", arguments: dict[str, Any]) -> None:
@@ -243,7 +195,7 @@ class Fire(FireType):
         following.attach(self.carrier, fuel, following.with_top)
         self.fit_roots(roots.ON_TARGET if spread == "rooted" else "")
         if Carrier(self.carrier).type:
-            ROOTS.record(self)
+            upkeep.ROOTS.record(self)
         return spread
 
     def fit_roots(self, source: str) -> None:
@@ -276,14 +228,14 @@ class Fire(FireType):
         modifier.set("smoke_material", smoke.material() if build.smoke else None)
 
     def before_keying(self, name: str, values: Sequence[Any]) -> None:
-        if name in _SIZES and not self[f"pace_{name}"]:
+        if name in SIZES and not self[f"pace_{name}"]:
             self.write({f"pace_{name}": max(values)})
             notes.tell(f"It keeps the pace of a {name} of {max(values):g}, in pace_{name}.")
 
     def animated_sizes(self) -> list[str]:
         if not getattr(getattr(self.material, "node_tree", None), "animation_data", None):
             return []
-        slots = {name: self.slot(self.controls.declared[name]) for name in _SIZES}
+        slots = {name: self.slot(self.controls.declared[name]) for name in SIZES}
         return [name for name, slot in slots.items() if slot and animation.is_animated(slot.data, slot.paths()[0])]
 
     def keep_pace(self) -> None:
