@@ -31,22 +31,23 @@ def _dusk() -> None:
     stage.scene.render.use_motion_blur, stage.scene.render.motion_blur_shutter = True, 0.3
 
 
-def throw(preset: str = "fireball", size: float = 1) -> range:
+def throw() -> range:
     _dusk()
-    path = [[n + 1, (size * (n * 0.24 - 3), 0, size * (0.9 + 0.27 * n - 0.013 * n * n)), "linear"] for n in range(24)]
+    arc = {n + 1: (n * 0.24 - 3, 0, 0.9 + 0.27 * n - 0.013 * n * n) for n in range(-3, 24)}
+    path = [[frame, place, "linear"] for frame, place in arc.items()]
     keyframes = {"location": path, "amount": [[30, 1], [38, 0]]}
-    fm.add("fire", preset, glow=True, obstacles="Floor", keyframes=keyframes)
-    common.look_at((0.3 * size, 0, 1.35 * size), 9.8 * size, elevation=8)
+    fm.add("fire", "fireball", glow=True, obstacles="Floor", keyframes=keyframes)
+    common.look_at((0.3, 0, 1.35), 9.8, elevation=8)
     return range(1, 38)
 
 
-def sweep(preset: str = "flamethrower") -> range:
+def sweep() -> range:
     _dusk()
     walls = [item for x in (-2, 2) for item in common.import_asset("dungeon/wall.glb", (x, 3.5, 0))]
     aims = [[frame, (-math.pi / 2, 0, turn)] for frame, turn in ((6, 0.5), (34, -0.55))]
     trigger = [[1, 0], [3, 1], [32, 1], [34, 0]]
     keyframes = {"rotation": aims, "amount": trigger}
-    fm.add("fire", preset, location=(0, -0.4, 1.2), glow=True, obstacles=[*walls, "Floor"], keyframes=keyframes)
+    fm.add("fire", "flamethrower", location=(0, -0.4, 1.2), glow=True, obstacles=[*walls, "Floor"], keyframes=keyframes)
     common.look_at((0, 2, 1.9), 9, azimuth=48, elevation=12)
     return range(2, 46)
 

@@ -158,7 +158,7 @@ def _lamps(inputs: dict[str, Any], build: Build, fire: dict[str, Geometry], upri
     if shape.is_blocked:
         fuel = geo.mean(fire["Roots"], geo.position()) + vector(z=c.height * deflection.CLEARANCE)
         around = geo.geometry_of(inputs["obstacle_holder"]), course.to_world(upright, 1.0)
-        places = geo.set_position(places, deflection.flight(*around, fuel, geo.position(), c.height * 0.15).end)
+        places = geo.set_position(places, deflection.flight(*around, fuel, geo.position(), c.height * 0.1).end)
     return [hearths, geo.instance_on(places, lamps.pair(*pair, 0.0, c.amount))]
 
 

@@ -91,11 +91,12 @@ def _round_edge(obstacles: Geometry, to_world: Matrix, normal: Vector, up: Vecto
 @group("Fire Deflection")
 def deflected(
     mesh: Geometry, obstacles: Geometry, to_world: Matrix, start: Vector, eddy: Vector, eddy_size: Float, up: Vector,
-    spurt: Scalar,
+    spurt: Scalar, force: Scalar,
 ) -> Geometry:  # fmt: skip
     """Each point has come from its `start`. What is left of its way after a hit, it runs along the surface.
 
-    `eddy` is how far it has swirled, and `up` is its buoyancy. `spurt` draws the tatters out along the surface.
+    `eddy` is how far it has swirled, and `up` is its buoyancy. `spurt` draws the tatters out along the surface,
+    and `force` throws the gas further along it.
     Every step is a flight, so no point passes through anything.
     """
     with section("Up to the hit. One vector holds its normal and the way that is left, so that one ray finds both"):
@@ -104,7 +105,7 @@ def deflected(
         normal, left = normalize(geo.named_vector(_HIT)), length(geo.named_vector(_HIT))
         line, untouched, is_hit = geo.position() - start, mesh, geo.statistics(mesh, left).output(Float, "Max") > 0
     with section("Along the surface. Blurred, or each brick would throw a spike of its own"):
-        spread = _spread(normalize(line), left, normal, eddy, up)
+        spread = _spread(normalize(line), left * force, normal, eddy, up)
         spread = Vector(native("GeometryNodeBlurAttribute", {0: spread}, data_type="FLOAT_VECTOR"))
         mesh, spread = geo.store(mesh, _SPREAD, spread), geo.named_vector(_SPREAD)
         stopped = geo.position() - normalize(line) * left
@@ -115,7 +116,7 @@ def deflected(
         turned = geo.position() + _round_edge(obstacles, to_world, normal, up)
         turned = flight(obstacles, to_world, geo.position(), turned, CLEARANCE).end
         mesh = geo.set_position(mesh, turned, dot(up, normal) * left < -0.01)
-    return geo.switch(is_hit, untouched, _splashed(mesh, left, eddy_size, spurt))
+    return geo.switch(is_hit, untouched, _splashed(mesh, left * force, eddy_size, spurt))
 
 
 def redirected(velocity: Vector) -> Vector:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...elements.clock import Clock
 from ...graph import geometry as geo
-from ...graph.maths import dot, length, mix, mix_vector, smoothstep, vector
+from ...graph.maths import dot, length, mix, mix_vector, remap, smoothstep, vector
 from ...graph.values import Float, Geometry, Scalar, Vector, section
 from . import carrying, course, deflection, flow, jet, roots, sheets, toon
 from .character import Character, puff_phases, stir
@@ -27,7 +27,7 @@ def _fineness(level: sheets.Level, shape: Shape) -> tuple[Scalar, Scalar]:
     """Columns and rows. A viewport goes without those that motion and obstacles add."""
     if shape.is_toon:
         return level.columns * toon.MORE_COLUMNS, level.rows * _MORE_ROWS
-    columns = mix(_MORE_COLUMNS, 0.8, geo.is_viewport()) if shape.is_blocked else 1.0
+    columns = mix(_MORE_COLUMNS, 0.7, geo.is_viewport()) if shape.is_blocked else 1.0
     rows = mix(_MORE_ROWS, 1.0, geo.is_viewport()) if shape.is_moving or shape.is_jet else 1.0
     return columns * level.columns, rows * level.rows
 
@@ -61,14 +61,16 @@ def _sheet(
     if shape.is_jet:
         is_core = geo.named(jet.CORE).output(Float)
         core = jet.core(cell, c.width * 0.5 / c.height, c.diamonds)
+        torn_sooner = vector(z=smoothstep(0.15, 0.5, cell.y, tearing * 0.17, 0.0))
         # Premixed, a smooth jet is hottest at its nozzle, where a candle is darkest.
         premixed = vector(y=smoothstep(0.0, 0.5, tearing, 1.0, 0.0) * smoothstep(0.0, 0.6, cell.y, 0.6, -0.2) - 0.05)
         burn = mix_vector(burn + geo.named_vector(jet.SHROUD) + premixed, core.burn, is_core)
         burn = burn - vector(smoothstep(0.0, 0.3, history.fed if history else c.amount, 1.6, 0.0))
-        curl, fine = mix_vector(curl, core.curl, is_core), fine * vector(1.0, 1.0, 1 - is_core)
+        curl, fine = mix_vector(curl, core.curl, is_core), (fine + torn_sooner) * vector(1.0, 1.0, 1 - is_core)
         broad = broad + vector(z=(1 - cell.y) * smoothstep(-0.03, 0.04, cell.y, 0.0, 0.25))
     elif history or shape.source == roots.BALL:
         stretch = length(history.slip) if history else 0.0
+        fine = fine + vector(z=smoothstep(0.0, 0.15, cell.y, 0.0, tearing * 0.07) * remap(stretch, 0.5, 3.0))
         broad, burn = sheets.drawn_out(broad, burn, cell.y, float(shape.source == roots.BALL), stretch, tongues)
     return _Sheet(broad, fine, burn, curl)
 
@@ -114,8 +116,10 @@ def flames(
     if shape.is_blocked:
         source = (root + history.birth if history else root) + (0.0, 0.0, deflection.CLEARANCE)
         up, spurt = (around.up * (c.lift * 4), jet.MORE_TATTERS * 0.5) if shape.is_jet else (around.up, 0.0)
+        # A tail has all but lost its speed by the time it hits, but what is thrown should burst.
+        force = remap(length(history.slip), 0.5, 4.0, 1.0, 3.2) if history and not shape.is_jet else 1.0
         met = around.obstacles, around.to_world
-        mesh = deflection.deflected(mesh, *met, source, eddy, size.eddy, up, spurt)
+        mesh = deflection.deflected(mesh, *met, source, eddy, size.eddy, up, spurt, force)
         velocity = deflection.redirected(velocity)
     with section("Motion blur follows the gas, which flows through the sheet. Shock diamonds stand still"):
         velocity = velocity * (1 - geo.named(jet.CORE).output(Float)) if shape.is_jet else velocity

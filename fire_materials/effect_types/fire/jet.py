@@ -66,7 +66,8 @@ def core(cell: Vector, throat: Float, strength: Float) -> Core:
 
 
 def shroud(along: Float, strength: Float) -> Vector:
-    return smoothstep(0.25, 0.6, along, strength, 0.0) * (-0.17, -0.08, 0.0)
+    """The nozzle's lip stays white-hot."""
+    return smoothstep(0.25, 0.6, along, strength, 0.0) * vector(-0.12, smoothstep(0.0, 0.1, along, 0.3, -0.07))
 
 
 @group("Fire Jet Core")
