@@ -55,6 +55,8 @@ class Derived:
     is_slow: bool = False
     """It waits until editing pauses."""
     is_made_on_adding: bool = False
+    follows_adding: bool = False
+    """Although it is slow, adding ends with it, since effects that are added next may read the result."""
 
     def is_behind(self, owner: Owner) -> bool:
         if self.state is not None and (now := self.checksum(owner)) not in (UNKNOWN, self._stored(owner, now)):
@@ -97,6 +99,8 @@ def start(owner: Owner) -> None:
     for item in owner.derived:
         if item.is_made_on_adding and item.checksum(owner):
             item.record(owner)
+        elif item.follows_adding and item.is_behind(owner):
+            item.renew(owner)
     after_keying(owner)
 
 

@@ -11,7 +11,10 @@ import yard
 import fire_materials as fm
 from fire_materials import export
 
-pytestmark = pytest.mark.skipif(bpy.app.version < (5, 0), reason="Blender 4.5 has one working space")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(bpy.app.version < (5, 0), reason="Blender 4.5 has one working space"),
+]
 SPACES = ("ACEScg", "Linear Rec.2020")
 
 

@@ -146,7 +146,9 @@ def _crowd(
 def _lamps(inputs: dict[str, Any], build: Build, fire: dict[str, Geometry], upright: Rotation) -> list[Geometry]:
     """The places that they stand over, and the lamps. Both are yet to be turned upright."""
     c, shape, pair = FireControls(inputs), build.shape, (inputs["light_object"], inputs["glint_object"])
-    hearths = lamps.places(fire["Roots"], fire["Flames"], c.height, 1.0 if build.source in BEDS else c.most_lights)
+    # On a moving target it stays over the fuel: in the tail it would leave that dark, and toon rings would miss it.
+    followed = fire["Roots"] if shape.is_moving and build.source not in BEDS else fire["Flames"]
+    hearths = lamps.places(fire["Roots"], followed, c.height, 1.0 if build.source in BEDS else c.most_lights)
     leaves_fuel = shape.is_jet or (shape.is_moving and build.source in BEDS)
     if build.crowd or not (leaves_fuel or shape.is_blocked):
         return [hearths, geo.instance_on(hearths, lamps.pair(*pair, c.height, c.amount))]

@@ -163,7 +163,8 @@ class Fire(FireType):
 
     @property
     def has_wandering_lights(self) -> bool:
-        return self.stored.jet
+        has_tail = self.stored.source in body.BEDS and EffectModifier(self.carrier).get("path") is not None
+        return self.stored.jet or (has_tail and not self.stored.crowd)
 
     @classmethod
     def suited(cls, values: Mapping[str, Any], target: Sequence[Object]) -> dict[str, Any]:

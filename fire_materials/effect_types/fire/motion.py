@@ -145,4 +145,4 @@ def _play(slot: Any, frames: range, values: list[float]) -> None:
         animation.drop_if_empty(slot.data)
 
 
-PATH = Derived("path", _inputs, _update, state=_state, is_slow=True)
+PATH = Derived("path", _inputs, _update, state=_state, is_slow=True, follows_adding=True)

@@ -165,8 +165,9 @@ def state(scene: Scene) -> object:
     def described(item: Any) -> object:
         light = item.data if item.type == "LIGHT" else None
         crowd = [EffectModifier(item).get(name) for name in ("most_lights", "count")]
-        # A fire's lamps move with its roots.
-        roots = (CaughtUp(item).states or {}).get("roots")
+        # A fire's lamps move with its roots and its tail.
+        made = CaughtUp(item).states or {}
+        roots = [made.get("roots"), made["path"]] if "path" in made else made.get("roots")
         facts = light and light.type, states.of_motion([item]) is None, crowd, roots
         if len(sources) <= MOST_LIGHTS:
             return facts

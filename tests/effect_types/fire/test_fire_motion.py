@@ -43,7 +43,6 @@ ROUTES = {
 @pytest.mark.parametrize("route", ROUTES.values(), ids=ROUTES)
 def test_the_tail_lies_along_the_path(route):
     fire = plain_fire(keyframes={"location": [[frame, route(frame)] for frame in range(30)]}, **SMALL)
-    fire.bake_trail()
     gaps, ago = astray(burning(fire, 22), route, 22)
     assert gaps.max() < 0.12 and ago.min() < 0.3 and ago.max() > 4
 
