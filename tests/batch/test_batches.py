@@ -89,7 +89,7 @@ def test_a_killed_batch_resumes_with_workers_to_the_same_pixels(recipe, run, tmp
     recipe.write_text(recipe.read_text().replace("3]", "3, 4, 5, 6]"))
     assert run("render", recipe, "-o", tmp_path / "whole" / "{name}.png", *TINY)[0] == 0
     command = ["render", str(recipe), "-o", str(tmp_path / "cut" / "{name}.png"), *TINY]
-    with subprocess.Popen(workers.command(command), cwd=studio.ROOT) as process:
+    with subprocess.Popen([sys.executable, "-m", "fire_materials", *command], cwd=studio.ROOT) as process:
         while process.poll() is None and not (tmp_path / "cut" / "F_2.png").exists():
             time.sleep(0.005)
         process.kill()

@@ -50,9 +50,10 @@ def to_world(upright: Rotation, height: Scalar) -> Matrix:
 
 
 def frames_a_climb(c: FireControls, pace: Scalar, frame_rate: Float) -> Float:
-    """How far back along the path a flame of age 1 was born."""
+    """How far back along the path a flame of age 1 was born. A frozen fire rides on its fuel."""
     recent = c.values[RECENT_SPEED]
-    return frame_rate * c.trail_length / (maximum(mix(c.speed, recent, recent > 0), SLOWEST) * pace)
+    speed = mix(c.speed, recent, recent > 0)
+    return frame_rate * c.trail_length * (speed > 0) / (maximum(speed, SLOWEST) * pace)
 
 
 class History(NamedTuple):
@@ -97,7 +98,8 @@ def history_of(points: Geometry, rows: Float, c: FireControls, size: Character, 
         age = age_of(geo.named_vector(sheets.GRID).y, size.unrest)
         kept = path.kept(age, _DRAG)
         inherited = kept * kept * c.inherit
-        travelled = gauges.x * (length(geo.transform_direction(_Z, from_world)) * minimum(c.trail_length * 4, 1.0))
+        laid = minimum(c.trail_length * 4, climb > 0)
+        travelled = gauges.x * (length(geo.transform_direction(_Z, from_world)) * laid)
         return History(
             birth, velocity * (kept * age * c.inherit) + birth, velocity * (1 - inherited),
             velocity * (inherited - now.rides), geo.sample_index(spine, normalize(aim), at), travelled,
